@@ -8,4 +8,4 @@ files["spec/love"] = { std = "+love" }
 files["examples"] = { std = "+love" }
 
 -- Declarations for the language server, without bodies.
-files["types"] = { unused = false, unused_args = false }
+files["annotations"] = { unused = false, unused_args = false }

@@ -2,7 +2,7 @@
 
 DEV_PACKAGES += clang-format clang-tidy lua-check
 
-LINT_FILES = $(or $(FILES),$(shell find $(wildcard src lua types spec bench examples) -type f))
+LINT_FILES = $(or $(FILES),$(shell find $(wildcard src lua annotations spec bench examples) -type f))
 C_FILES = $(filter %.c %.h,$(LINT_FILES))
 LUA_FILES = $(filter %.lua,$(LINT_FILES))
 WITH_TOOLS = PATH="$(TOOLS)/bin:$$PATH"
@@ -30,7 +30,7 @@ lint-includes:
 
 # The language server always reads the whole project; .luarc.json says which part it judges.
 lint-types:
-	$Q$(if $(filter lua/% types/%,$(LUA_FILES)),$(WITH_TOOLS) lua-language-server --check=. \
+	$Q$(if $(filter lua/% annotations/%,$(LUA_FILES)),$(WITH_TOOLS) lua-language-server --check=. \
 	    --checklevel=Warning --logpath=$(abspath $(BUILD))/luals --metapath=$(abspath $(BUILD))/luals)
 
 lint-clang-tidy:

@@ -1,7 +1,7 @@
 -- Prints line coverage by folder, and lists the lines that never ran in BUILD_FOLDER/missed.txt.
 -- Usage, from the top of the checkout: lua5.4 report-coverage.lua BUILD_FOLDER
 package.path = "lua/?.lua"
-local sorted_keys = require("resman.sorted_keys")
+local sorted_keys = require("resman.support.sorted_keys")
 
 local build = assert(arg[1], "name the build's folder")
 

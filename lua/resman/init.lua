@@ -1,9 +1,12 @@
 -- resman: a resource manager for Lua games.
-require("resman.interpret")()
+
+-- This comes first, since it has a say in how the other files are loaded.
+local interpret = require("resman.support.interpret")
+interpret(debug.getinfo(1, "f").func)
 
 local assets = require("resman.manager.assets")
 local builtin = require("resman.loading.builtin")
-local check = require("resman.check")
+local check = require("resman.support.check")
 local context_maker = require("resman.loading.context")
 local formats = require("resman.formats")
 local handles = require("resman.manager.handles")

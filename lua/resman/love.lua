@@ -1,8 +1,8 @@
 -- The back end for LÖVE 11.
 local attempt = require("resman.gfx.attempt")
 local backend = require("resman.gfx")
-local check = require("resman.check")
-local failure = require("resman.failure")
+local check = require("resman.support.check")
+local failure = require("resman.support.failure")
 local textures = require("resman.gfx.textures")
 
 ---@class resman.LoveOptions

@@ -1,6 +1,6 @@
 -- The back end for plain Lua: a window, drawing and sound on SDL2. Its native half is in src/sdl.
 local backend = require("resman.gfx")
-local check = require("resman.check")
+local check = require("resman.support.check")
 local textures = require("resman.gfx.textures")
 
 ---@class resman.SdlOptions

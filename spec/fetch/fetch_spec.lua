@@ -1,4 +1,4 @@
-local download = require("resman.download")
+local download = require("resman.fetch.download")
 local http = require("spec.support.http")
 local lfs = require("lfs")
 local native = require("spec.native")

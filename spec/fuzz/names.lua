@@ -1,5 +1,5 @@
 -- The pieces of the input are a name, which is also tried as a glob, and a JSON object of params.
-local params = require("resman.params")
+local params = require("resman.support.params")
 local png = require("spec.support.png")
 local rig = require("spec.fuzz.rig")
 

@@ -1,5 +1,4 @@
 -- One round of random calls, from the top level, hooks, loaders, coroutines and finalizers.
-require("resman.interpret")()
 
 local calls = require("spec.monkey.calls")
 local finalizer = require("spec.support.finalizer")

@@ -1,6 +1,6 @@
 #include "bind/call.h"
 
-#include "bind/manager.h"
+#include "bind/manager/manager.h"
 #include "core/resource.h"
 
 #include <stdlib.h>

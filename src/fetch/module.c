@@ -1,4 +1,5 @@
-/* resman.curl: transfers for lua/resman/download.lua. types/curl.lua describes the functions. */
+/* resman.curl: transfers for lua/resman/fetch/download.lua. annotations/curl.lua describes the
+ * functions. */
 #include "bind/compat.h"
 #include "fetch/transfer.h"
 

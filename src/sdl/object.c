@@ -6,7 +6,7 @@
 
 void misuse(lua_State *L, const char *format, ...) {
     lua_getfield(L, LUA_REGISTRYINDEX, "_LOADED");
-    lua_getfield(L, -1, "resman.check");
+    lua_getfield(L, -1, "resman.support.check");
     lua_getfield(L, -1, "blame");
     va_list values;
     va_start(values, format);

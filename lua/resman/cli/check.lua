@@ -3,7 +3,7 @@ local Scan = require("resman.cli.scan")
 local check_variants = require("resman.cli.variants")
 local console = require("resman.cli.console")
 local findings_of = require("resman.cli.findings")
-local names = require("resman.names")
+local names = require("resman.support.names")
 
 -- Mounting reads these.
 local READ_BY_RESMAN = { ["resources.json"] = true, ["resman.json"] = true, ["mod.json"] = true }

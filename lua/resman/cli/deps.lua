@@ -1,7 +1,7 @@
 -- `resman deps`
 local Scan = require("resman.cli.scan")
 local console = require("resman.cli.console")
-local names = require("resman.names")
+local names = require("resman.support.names")
 
 ---@class resman.DepsNode
 ---@field name string

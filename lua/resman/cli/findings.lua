@@ -1,5 +1,5 @@
 -- Turns what a scan was told into findings: each fault once, at the place where it can be mended.
-local names = require("resman.names")
+local names = require("resman.support.names")
 
 ---@class resman.Finding
 ---@field file string

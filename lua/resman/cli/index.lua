@@ -2,9 +2,9 @@
 local console = require("resman.cli.console")
 local find_moves = require("resman.cli.moves")
 local json = require("resman.offline.json")
-local names = require("resman.names")
+local names = require("resman.support.names")
 local read_exactly = require("resman.cli.exact_json")
-local sorted_keys = require("resman.sorted_keys")
+local sorted_keys = require("resman.support.sorted_keys")
 local sources = require("resman.cli.sources")
 local utf8 = require("resman.offline.utf8")
 

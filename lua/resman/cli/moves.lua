@@ -1,5 +1,5 @@
 -- Works out which files were renamed, from their hashes then and now.
-local sorted_keys = require("resman.sorted_keys")
+local sorted_keys = require("resman.support.sorted_keys")
 
 ---@alias resman.Hashes table<string, string> by file
 

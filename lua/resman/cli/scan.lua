@@ -1,7 +1,7 @@
 -- Loads resources one at a time, and keeps what they refer to and what went wrong.
 local Graph = require("resman.offline.graph")
 local console = require("resman.cli.console")
-local names = require("resman.names")
+local names = require("resman.support.names")
 local sources = require("resman.cli.sources")
 
 ---@class resman.Report

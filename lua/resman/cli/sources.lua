@@ -1,6 +1,6 @@
 -- From the command line to a manager.
 local console = require("resman.cli.console")
-local failure = require("resman.failure")
+local failure = require("resman.support.failure")
 local inputs = require("resman.offline.inputs")
 local resman = require("resman")
 

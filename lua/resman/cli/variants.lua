@@ -1,7 +1,7 @@
 -- Finds the frames that are outside their imageset only in a variant. A file's last variant shifts
 -- its cells furthest, so that is the one to try.
-local names = require("resman.names")
-local sorted_keys = require("resman.sorted_keys")
+local names = require("resman.support.names")
+local sorted_keys = require("resman.support.sorted_keys")
 
 local OUTSIDE = "^((.-):(%d+)): <%a+>: index %-?%d+ is outside the imageset"
 local MESSAGE = "%s:%d: <sprite>: its last variant, %d, has frames outside the imageset, on %s %s"

@@ -1,7 +1,7 @@
 -- `resman view`
 local Viewer = require("resman.cli.viewer")
 local console = require("resman.cli.console")
-local names = require("resman.names")
+local names = require("resman.support.names")
 local sources = require("resman.cli.sources")
 
 ---The last word is a NAME if the sources before it have such a resource, or if it is not on disk.

@@ -1,7 +1,7 @@
 -- The window of `resman view`: a list of names, and a preview of the chosen one.
 local Lettering = require("resman.cli.lettering")
 local console = require("resman.cli.console")
-local names = require("resman.names")
+local names = require("resman.support.names")
 local preview_of = require("resman.cli.previews")
 
 local LIST_WIDTH, PAD, LINE, MOST_ZOOM = 300, 8, Lettering.HEIGHT + 4, 16

@@ -2,8 +2,8 @@
 --
 -- Each layer that is ready has an animator, and every control goes to all of them. The compound
 -- remembers what was last asked for and how long ago, and replays that for a layer that joins.
-local check = require("resman.check")
-local listeners = require("resman.listeners")
+local check = require("resman.support.check")
+local listeners = require("resman.support.listeners")
 local relay = require("resman.compound.relay")
 
 local DIRECTIONS = {

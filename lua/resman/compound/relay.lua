@@ -1,7 +1,7 @@
 -- Passes the events of one animator on to a compound's listeners. They wait in a queue until every
 -- layer has moved on, so that what a listener does keeps the layers in step.
-local interpret = require("resman.interpret")
-local listeners = require("resman.listeners")
+local interpret = require("resman.support.interpret")
+local listeners = require("resman.support.listeners")
 
 ---@class resman.Relay
 ---@field listeners resman.Listeners

@@ -1,6 +1,4 @@
 -- A sprite from Aseprite's JSON, with an action for each tag.
-require("resman.interpret")()
-
 local export = require("resman.formats.export")
 local fields = require("resman.formats.fields")
 

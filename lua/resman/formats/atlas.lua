@@ -1,6 +1,4 @@
 -- An atlas from TexturePacker's JSON.
-require("resman.interpret")()
-
 local export = require("resman.formats.export")
 local fields = require("resman.formats.fields")
 local upright = require("resman.formats.upright")

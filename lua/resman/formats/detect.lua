@@ -1,5 +1,4 @@
 -- Tells files apart that share an extension. Each function here makes a loader's `detect`.
-require("resman.interpret")()
 
 local detect = {}
 

@@ -1,7 +1,5 @@
 -- The JSON that TexturePacker writes, and Aseprite after it: `frames` as a hash or an array, then
 -- `meta`.
-require("resman.interpret")()
-
 local fields = require("resman.formats.fields")
 local locate = require("resman.formats.locate")
 

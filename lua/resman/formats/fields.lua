@@ -1,6 +1,5 @@
 -- Checks of values that come from a file or from params. `where` names the file and the place in
 -- it, and a bad value fails the load.
-require("resman.interpret")()
 
 local fields = {}
 

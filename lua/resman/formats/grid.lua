@@ -1,7 +1,5 @@
 -- A sprite cut from an image by its params alone.
-require("resman.interpret")()
-
-local check = require("resman.check")
+local check = require("resman.support.check")
 local fields = require("resman.formats.fields")
 
 local fail = fields.fail

@@ -1,10 +1,8 @@
 -- Registers grid sprites, Aseprite and TexturePacker exports, and particle effects. The code that
 -- reads each is loaded when it is first needed.
-require("resman.interpret")()
-
-local check = require("resman.check")
+local check = require("resman.support.check")
 local detect = require("resman.formats.detect")
-local sorted_keys = require("resman.sorted_keys")
+local sorted_keys = require("resman.support.sorted_keys")
 
 ---@param module string in this folder; it returns a `load`
 ---@return function

@@ -1,7 +1,5 @@
 -- The image "NAME.upright": the frames that lie rotated in the atlas NAME, turned back. With it no
 -- code that draws a frame needs to know of rotation.
-require("resman.interpret")()
-
 local export = require("resman.formats.export")
 
 local upright = {}

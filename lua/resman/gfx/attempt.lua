@@ -1,7 +1,5 @@
 -- Turns what a device raises into the failure of a load.
-require("resman.interpret")()
-
-local failure = require("resman.failure")
+local failure = require("resman.support.failure")
 
 ---What `action` raises fails the load with `code`, naming `file`.
 ---@param file string

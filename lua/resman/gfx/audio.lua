@@ -1,9 +1,7 @@
 -- The `sound` and `music` types, and `gfx.play`.
-require("resman.interpret")()
-
 local attempt = require("resman.gfx.attempt")
-local check = require("resman.check")
-local failure = require("resman.failure")
+local check = require("resman.support.check")
+local failure = require("resman.support.failure")
 
 ---@class resman.PlayOptions
 ---@field volume? number from 0 to 1

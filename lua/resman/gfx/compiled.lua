@@ -2,7 +2,7 @@
 -- trace, which with thousands of animators costs more than drawing them.
 local has_ffi, ffi = pcall(require, "ffi")
 
--- As in src/bind/animator.h.
+-- As in src/bind/types/animator.h.
 local SHORTCUTS = has_ffi
   and ffi.typeof([[const struct {
     bool (*update)(void *animator, double time);

@@ -1,5 +1,5 @@
 -- `gfx.draw`, and the painter that maps are drawn with. Nothing here allocates from frame to frame.
-local check = require("resman.check")
+local check = require("resman.support.check")
 local compiled = require("resman.gfx.compiled")
 
 ---What is kept for each frame that an animator has shown.

@@ -1,9 +1,7 @@
 -- The `font` type. Calling a font gives the same face in another size.
-require("resman.interpret")()
-
 local attempt = require("resman.gfx.attempt")
-local check = require("resman.check")
-local failure = require("resman.failure")
+local check = require("resman.support.check")
+local failure = require("resman.support.failure")
 
 ---@param size any
 ---@param what string

@@ -1,8 +1,6 @@
 -- All that is alike in the back ends. What differs is a `resman.Device`.
-require("resman.interpret")()
-
 local audio = require("resman.gfx.audio")
-local check = require("resman.check")
+local check = require("resman.support.check")
 local drawing = require("resman.gfx.draw")
 local fonts = require("resman.gfx.fonts")
 local textures = require("resman.gfx.textures")

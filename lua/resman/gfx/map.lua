@@ -1,5 +1,5 @@
 -- `gfx.draw_map` and `gfx.draw_layer`, for any painter: a back end's, or that of map_image.lua.
-local check = require("resman.check")
+local check = require("resman.support.check")
 local tile_drawer = require("resman.gfx.map_tiles")
 
 ---@class resman.Painter

@@ -1,8 +1,6 @@
 -- Draws a map into a new image, with no display.
-require("resman.interpret")()
-
 local drawing_for = require("resman.gfx.map")
-local failure = require("resman.failure")
+local failure = require("resman.support.failure")
 local grids = require("resman.gfx.map_grid")
 
 local floor, max, min, unwrap = math.floor, math.max, math.min, failure.unwrap

@@ -2,7 +2,7 @@
 local cells = require("resman.formats.tiled.cells")
 local gids = require("resman.formats.tiled.gids")
 local grids = require("resman.gfx.map_grid")
-local interpret = require("resman.interpret")
+local interpret = require("resman.support.interpret")
 local value = require("resman.formats.tiled.value")
 
 local ceil, floor, max, min = math.ceil, math.floor, math.max, math.min

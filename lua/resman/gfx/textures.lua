@@ -2,12 +2,10 @@
 --
 -- A script may keep that object, so it is only ever dropped. For as long as it lives, every load of
 -- the same name and size fills it again instead of making another.
-require("resman.interpret")()
-
 local Transfer = require("resman.gfx.transfer")
 local attempt = require("resman.gfx.attempt")
-local check = require("resman.check")
-local failure = require("resman.failure")
+local check = require("resman.support.check")
+local failure = require("resman.support.failure")
 
 local textures = {}
 

@@ -1,5 +1,4 @@
 -- Pixels on their way to a texture, in strips, so that a large image can take several frames.
-require("resman.interpret")()
 
 local STRIP_PIXELS = 256 * 1024
 

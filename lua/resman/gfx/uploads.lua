@@ -1,9 +1,7 @@
 -- The textures behind images and frames. Each lives in its image's record, counts among that
 -- image's bytes, and is freed with it. Scripts never see one.
-require("resman.interpret")()
-
 local Transfer = require("resman.gfx.transfer")
-local check = require("resman.check")
+local check = require("resman.support.check")
 
 ---@class resman.ImageRecord
 ---@field texture any

@@ -1,9 +1,7 @@
 -- The sprite builder that loaders and tag handlers are given.
-require("resman.interpret")()
-
-local check = require("resman.check")
-local failure = require("resman.failure")
-local names = require("resman.names")
+local check = require("resman.support.check")
+local failure = require("resman.support.failure")
+local names = require("resman.support.names")
 
 local unwrap = failure.unwrap
 

@@ -1,5 +1,5 @@
 -- The types that every manager starts with.
-local check = require("resman.check")
+local check = require("resman.support.check")
 local detect = require("resman.formats.detect")
 
 ---Only the kind of value is misuse. One that no image can have fails in the loader.

@@ -1,8 +1,6 @@
 -- The choice of a loader for a name, and of a type where none is given.
-require("resman.interpret")()
-
-local names = require("resman.names")
-local params = require("resman.params")
+local names = require("resman.support.names")
+local params = require("resman.support.params")
 
 ---@alias resman.Detect fun(name: string, head: string, read_all: fun(): string): any
 

@@ -1,13 +1,11 @@
 -- The `ctx` that loaders and tag handlers are given.
-require("resman.interpret")()
-
-local check = require("resman.check")
+local check = require("resman.support.check")
 local driver = require("resman.loading.driver")
-local failure = require("resman.failure")
-local names = require("resman.names")
+local failure = require("resman.support.failure")
+local names = require("resman.support.names")
 local new_builder = require("resman.loading.builder")
-local params = require("resman.params")
-local waiting = require("resman.waiting")
+local params = require("resman.support.params")
+local waiting = require("resman.loading.waiting")
 
 local unwrap = failure.unwrap
 

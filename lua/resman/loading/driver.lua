@@ -1,11 +1,9 @@
 -- Runs the loaders that are written in Lua, each load on a coroutine of its own.
-require("resman.interpret")()
+local failure = require("resman.support.failure")
+local names = require("resman.support.names")
+local params = require("resman.support.params")
 
-local failure = require("resman.failure")
-local names = require("resman.names")
-local params = require("resman.params")
-
----What Lua keeps for one load and for the data it made; see src/bind/record.h.
+---What Lua keeps for one load and for the data it made; see src/bind/handles/record.h.
 ---@class resman.Record
 ---@field core resman.Core
 ---@field type string

@@ -1,8 +1,6 @@
 -- `rm:register`: adding and removing loaders, and reloading what that changes.
-require("resman.interpret")()
-
-local check = require("resman.check")
-local params = require("resman.params")
+local check = require("resman.support.check")
+local params = require("resman.support.params")
 
 ---@class resman.Definition
 ---@field load fun(ctx: resman.Context, name: string, params: table): any, string?, string?

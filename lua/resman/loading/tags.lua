@@ -1,7 +1,5 @@
 -- Elements of sprite XML that scripts handle.
-require("resman.interpret")()
-
-local check = require("resman.check")
+local check = require("resman.support.check")
 local new_builder = require("resman.loading.builder")
 
 ---@alias resman.TagHandler fun(node: resman.Node, b: resman.Builder, ctx: resman.Context)

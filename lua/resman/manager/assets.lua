@@ -2,11 +2,9 @@
 --
 -- A folder's table holds only its sub-folders, so that any file name can be a key; the rest of what
 -- is known of it is in a `resman.AssetFolder`. All of it hangs off the manager, and goes with it.
-require("resman.interpret")()
-
-local check = require("resman.check")
-local failure = require("resman.failure")
-local names = require("resman.names")
+local check = require("resman.support.check")
+local failure = require("resman.support.failure")
+local names = require("resman.support.names")
 
 local assets = {}
 

@@ -1,9 +1,7 @@
 -- `on_done` callbacks and `rm:on` listeners. The core only queues news; it is told here.
-require("resman.interpret")()
-
-local check = require("resman.check")
-local listeners = require("resman.listeners")
-local sorted_keys = require("resman.sorted_keys")
+local check = require("resman.support.check")
+local listeners = require("resman.support.listeners")
+local sorted_keys = require("resman.support.sorted_keys")
 
 ---@class resman.Callback
 ---@field handle resman.Handle whose release cancels it

@@ -1,5 +1,4 @@
 -- `rm:fetch`. Its workings are loaded at the first call, and libcurl with them.
-require("resman.interpret")()
 
 ---@class resman.FetchOptions
 ---@field sha256 string the file's hash, in hex
@@ -17,7 +16,7 @@ local Manager = {}
 ---@return resman.Download
 function Manager:fetch(url, options)
   self:_check_open()
-  return require("resman.download").start(self, url, options)
+  return require("resman.fetch.download").start(self, url, options)
 end
 
 return Manager

@@ -1,7 +1,5 @@
 -- Reading and listing files through the mounts.
-require("resman.interpret")()
-
-local check = require("resman.check")
+local check = require("resman.support.check")
 local glob = require("resman.manager.glob")
 
 ---@class resman.Manager

@@ -1,8 +1,6 @@
 -- Finds the names that match a pattern: `*` within one part of a name, `**/` for any folders.
 -- As in a shell, a hidden name matches only a part that begins by spelling what hides it.
-require("resman.interpret")()
-
-local names = require("resman.names")
+local names = require("resman.support.names")
 
 local glob = {}
 

@@ -1,9 +1,7 @@
 -- Groups: resources that are loaded, waited for and released together.
-require("resman.interpret")()
-
-local check = require("resman.check")
-local names = require("resman.names")
-local waiting = require("resman.waiting")
+local check = require("resman.support.check")
+local names = require("resman.support.names")
+local waiting = require("resman.loading.waiting")
 
 ---@class resman.Member
 ---@field handle resman.Handle the group's reference

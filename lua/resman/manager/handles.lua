@@ -1,9 +1,7 @@
--- The members of a handle that are written in Lua. The rest are in src/bind/handle.c and members.c.
-require("resman.interpret")()
-
-local check = require("resman.check")
-local params = require("resman.params")
-local waiting = require("resman.waiting")
+-- The members of a handle that are written in Lua. The rest are in src/bind/handles/handle.c and members.c.
+local check = require("resman.support.check")
+local params = require("resman.support.params")
+local waiting = require("resman.loading.waiting")
 
 local handles = {}
 

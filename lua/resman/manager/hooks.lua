@@ -1,7 +1,5 @@
 -- The functions that the core calls; src/bind finds them by name.
-require("resman.interpret")()
-
-local check = require("resman.check")
+local check = require("resman.support.check")
 local driver = require("resman.loading.driver")
 local handles = require("resman.manager.handles")
 

@@ -1,9 +1,7 @@
 -- From what a script wrote to one type, name and params.
-require("resman.interpret")()
-
-local check = require("resman.check")
-local names = require("resman.names")
-local params = require("resman.params")
+local check = require("resman.support.check")
+local names = require("resman.support.names")
+local params = require("resman.support.params")
 
 local identify = {}
 

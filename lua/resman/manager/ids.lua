@@ -1,9 +1,7 @@
 -- Stable ids: "@id" stands for a type, a name and params.
-require("resman.interpret")()
-
-local check = require("resman.check")
-local names = require("resman.names")
-local params = require("resman.params")
+local check = require("resman.support.check")
+local names = require("resman.support.names")
+local params = require("resman.support.params")
 
 ---@class resman.IdDefinition
 ---@field type? string by default, the one that its name suggests

@@ -1,5 +1,4 @@
 -- Warnings, and the errors of scripts that have no caller to raise them to.
-require("resman.interpret")()
 
 ---@class resman.Manager
 ---@field package _logged? { count: integer, seen: table<string, true> }

@@ -1,8 +1,6 @@
 -- A manager's mounts.
-require("resman.interpret")()
-
-local check = require("resman.check")
-local wrapper = require("resman.wrapper")
+local check = require("resman.support.check")
+local wrapper = require("resman.manager.wrapper")
 
 ---@class resman.MountOptions
 ---@field at? string the folder in which its files show

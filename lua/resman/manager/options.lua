@@ -1,7 +1,5 @@
 -- A manager's options: their defaults and checks, and handing them to the core.
-require("resman.interpret")()
-
-local check = require("resman.check")
+local check = require("resman.support.check")
 
 ---@class resman.TypeOptions
 ---@field budget? number|false bytes

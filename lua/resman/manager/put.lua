@@ -1,8 +1,6 @@
 -- `rm:put`: values that the game made itself.
-require("resman.interpret")()
-
-local check = require("resman.check")
-local names = require("resman.names")
+local check = require("resman.support.check")
+local names = require("resman.support.names")
 
 ---@class resman.Manager
 local Manager = {}

@@ -1,9 +1,7 @@
 -- Asking for a resource: at once, in the background, or for later.
-require("resman.interpret")()
-
-local check = require("resman.check")
+local check = require("resman.support.check")
 local identify = require("resman.manager.identify")
-local waiting = require("resman.waiting")
+local waiting = require("resman.loading.waiting")
 
 local open, read_arguments = identify.open, identify.read_arguments
 

@@ -1,7 +1,5 @@
 -- Running a manager: the frame, waiting, freeing, and closing.
-require("resman.interpret")()
-
-local check = require("resman.check")
+local check = require("resman.support.check")
 
 ---@class resman.TypeStats
 ---@field live integer resources that are referenced
@@ -55,7 +53,7 @@ end
 
 ---Loaded by then, since `fetch` has been called.
 local function download()
-  return require("resman.download")
+  return require("resman.fetch.download")
 end
 
 ---@param rm resman.Manager

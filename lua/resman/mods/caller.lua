@@ -1,14 +1,12 @@
 -- Tells a mod's code from the game's by the name of its chunk, and keeps from it what only the game
 -- may have. That needs no guard, so it holds wherever the code is called from.
-require("resman.interpret")()
-
-local check = require("resman.check")
+local check = require("resman.support.check")
 local environment = require("resman.mods.environment")
-local failure = require("resman.failure")
+local failure = require("resman.support.failure")
 
 local caller = {}
 
--- src/bind/sandbox.h knows how these begin.
+-- src/bind/mods/sandbox.h knows how these begin.
 local CHUNK_NAME, CHUNK_PATTERN = "@[mod %s] %s", "^@%[mod (.-)%] "
 
 ---The methods of an image that reach outside the mounts.

@@ -1,9 +1,7 @@
 -- The globals that a mod's code sees. Everything is listed by name, so nothing that the game or a
 -- later interpreter adds to the libraries comes along.
-require("resman.interpret")()
-
-local check = require("resman.check")
-local failure = require("resman.failure")
+local check = require("resman.support.check")
+local failure = require("resman.support.failure")
 
 local environment = {}
 

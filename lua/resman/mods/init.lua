@@ -1,7 +1,5 @@
 -- A manager's mods. The other files here do the work, and load with the first mod.
-require("resman.interpret")()
-
-local check = require("resman.check")
+local check = require("resman.support.check")
 
 ---@class resman.ModOptions
 ---@field env? table globals to add to those that the mod's code sees

@@ -1,10 +1,8 @@
 -- Reads a mod's mod.json, and its script, without mounting anything.
-require("resman.interpret")()
-
-local check = require("resman.check")
-local failure = require("resman.failure")
+local check = require("resman.support.check")
+local failure = require("resman.support.failure")
 local null = require("resman.core").null
-local wrapper = require("resman.wrapper")
+local wrapper = require("resman.manager.wrapper")
 
 local unwrap = failure.unwrap
 

@@ -1,9 +1,7 @@
 -- One mod: loading it, what its script can do, and undoing all of that.
-require("resman.interpret")()
-
 local caller = require("resman.mods.caller")
-local check = require("resman.check")
-local failure = require("resman.failure")
+local check = require("resman.support.check")
+local failure = require("resman.support.failure")
 local new_sandbox = require("resman.mods.sandbox")
 
 local unwrap = failure.unwrap

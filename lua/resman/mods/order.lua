@@ -1,9 +1,7 @@
 -- Finding mods, and loading each after those that it requires.
-require("resman.interpret")()
-
 local manifests = require("resman.mods.manifest")
 local mods = require("resman.mods.mod")
-local names = require("resman.names")
+local names = require("resman.support.names")
 
 ---@class resman.ModFailure
 ---@field id string

@@ -1,7 +1,6 @@
 -- A mod's function can end up anywhere: in the game's tables, in its upvalues, among its
 -- listeners. So each is given a first statement that, if no meter runs, calls it again under one.
 -- The interpreter has accepted the script by then, so finding its functions takes no parser.
-require("resman.interpret")()
 
 local PROLOGUE = " if not GUARDS.is_metered() then return GUARDS.guard_caller()(%s) end "
 

@@ -1,14 +1,12 @@
 -- Runs one mod's code within its limits. The environment keeps things out of a function's reach
 -- wherever it goes; the limits need a *guard* around the call, which starts a meter
--- (src/bind/meter.c). A function that is called without one asks for it; see prologue.lua.
-require("resman.interpret")()
-
+-- (src/bind/mods/meter.c). A function that is called without one asks for it; see prologue.lua.
 local add_prologues = require("resman.mods.prologue")
 local caller = require("resman.mods.caller")
-local check = require("resman.check")
+local check = require("resman.support.check")
 local environment = require("resman.mods.environment")
-local failure = require("resman.failure")
-local waiting = require("resman.waiting")
+local failure = require("resman.support.failure")
+local waiting = require("resman.loading.waiting")
 
 local pack, unpack = environment.pack, environment.unpack
 local jit = rawget(_G, "jit")

@@ -1,7 +1,7 @@
 -- Which file refers to which. A node is a file, as its mount spells it, or an "@id".
-local failure = require("resman.failure")
-local names = require("resman.names")
-local sorted_keys = require("resman.sorted_keys")
+local failure = require("resman.support.failure")
+local names = require("resman.support.names")
+local sorted_keys = require("resman.support.sorted_keys")
 
 ---@class resman.Graph
 ---@field missing table<string, true> the nodes that are referred to, and do not exist

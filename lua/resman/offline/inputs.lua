@@ -1,6 +1,5 @@
 -- Keeps an output from replacing what it is made of. Paths are compared by the file that they lead
 -- to, since links, and file systems that ignore case, give one file many.
-require("resman.interpret")()
 
 local inputs = {}
 

@@ -1,6 +1,6 @@
 -- Writes JSON with sorted keys, so that equal values give equal bytes.
 local null = require("resman.core").null
-local sorted_keys = require("resman.sorted_keys")
+local sorted_keys = require("resman.support.sorted_keys")
 local utf8 = require("resman.offline.utf8")
 
 local json = {}

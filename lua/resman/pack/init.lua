@@ -1,8 +1,6 @@
 -- Makes packs.
-require("resman.interpret")()
-
-local check = require("resman.check")
-local failure = require("resman.failure")
+local check = require("resman.support.check")
+local failure = require("resman.support.failure")
 local find_originals = require("resman.pack.originals")
 local inputs = require("resman.offline.inputs")
 local manifests = require("resman.pack.manifest")

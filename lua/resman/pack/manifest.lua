@@ -1,8 +1,6 @@
 -- A pack's resman.json: reading a base's, and putting a new one together.
-require("resman.interpret")()
-
 local json = require("resman.offline.json")
-local sorted_keys = require("resman.sorted_keys")
+local sorted_keys = require("resman.support.sorted_keys")
 
 ---@class resman.PackedFile
 ---@field size integer

@@ -1,7 +1,5 @@
 -- An image that a source pack has only in compiled form reads as a rebuilt PNG, with other bytes.
 -- This finds what it was packed from, so that a patch can still tell that it has not changed.
-require("resman.interpret")()
-
 local manifests = require("resman.pack.manifest")
 
 ---@param core resman.Core

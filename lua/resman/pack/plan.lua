@@ -1,8 +1,6 @@
 -- What goes into a pack.
-require("resman.interpret")()
-
 local inputs = require("resman.offline.inputs")
-local sorted_keys = require("resman.sorted_keys")
+local sorted_keys = require("resman.support.sorted_keys")
 
 local plan = {}
 

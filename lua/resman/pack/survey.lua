@@ -1,8 +1,6 @@
 -- Loads a game's data as the game would, to learn which atlases it asks for and what needs what.
-require("resman.interpret")()
-
 local Graph = require("resman.offline.graph")
-local names = require("resman.names")
+local names = require("resman.support.names")
 
 ---@class resman.Survey
 ---@field grids table<string, table<string, true>> by file; each is "width,height,margin,spacing"

@@ -1,7 +1,5 @@
 -- Checks that what a patch leaves is still a document, so that no reader has to.
-require("resman.interpret")()
-
-local failure = require("resman.failure")
+local failure = require("resman.support.failure")
 
 local documents = {}
 
@@ -127,7 +125,7 @@ function documents.xml(root, file, limits)
   complete(root, { file = file, line = 1 }, 1)
 end
 
----A tree that `documents.xml` has passed, in the form that src/bind/patch.c reads.
+---A tree that `documents.xml` has passed, in the form that src/bind/loaders/patch.c reads.
 ---@param root resman.Node
 ---@return string fields
 ---@return integer elements

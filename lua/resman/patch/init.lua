@@ -1,9 +1,7 @@
 -- Patches: functions that edit the parsed data of a JSON or XML file for everyone who reads it.
-require("resman.interpret")()
-
-local check = require("resman.check")
-local failure = require("resman.failure")
-local names = require("resman.names")
+local check = require("resman.support.check")
+local failure = require("resman.support.failure")
+local names = require("resman.support.names")
 
 local unwrap = failure.unwrap
 
@@ -142,7 +140,7 @@ function Manager:_apply_patches(kind, name, value, order)
   return value
 end
 
----The same for a loader written in C; see src/bind/patch.c.
+---The same for a loader written in C; see src/bind/loaders/patch.c.
 ---@param root resman.Node
 ---@return string? fields
 ---@return integer|string elements_or_message

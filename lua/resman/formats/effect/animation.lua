@@ -1,6 +1,4 @@
 -- An effect's <animation> or <rotation>, as a grid sprite with the one action `stand`.
-require("resman.interpret")()
-
 local attributes = require("resman.formats.effect.attributes")
 local fields = require("resman.formats.fields")
 

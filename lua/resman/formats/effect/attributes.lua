@@ -1,5 +1,4 @@
 -- The attributes of a particle effect, read as forgivingly as those of sprite XML.
-require("resman.interpret")()
 
 local attributes = {}
 

@@ -1,6 +1,4 @@
 -- A particle effect: its XML as a tree of data, with the images loaded.
-require("resman.interpret")()
-
 local animation = require("resman.formats.effect.animation")
 local attributes = require("resman.formats.effect.attributes")
 

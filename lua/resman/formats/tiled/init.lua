@@ -1,5 +1,5 @@
 -- Maps and tilesets from the Tiled editor. The readers are loaded with the first such file.
-local check = require("resman.check")
+local check = require("resman.support.check")
 
 ---@param module string
 ---@return function

@@ -1,6 +1,4 @@
 -- Reads a map: its tilesets, its layers and the templates of its objects.
-require("resman.interpret")()
-
 local Source = require("resman.formats.tiled.source")
 local objects = require("resman.formats.tiled.objects")
 local properties = require("resman.formats.tiled.properties")

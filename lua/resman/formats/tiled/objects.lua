@@ -1,6 +1,4 @@
 -- The objects of an object layer, or of a tile's collision shapes.
-require("resman.interpret")()
-
 local gids = require("resman.formats.tiled.gids")
 local properties = require("resman.formats.tiled.properties")
 

@@ -1,5 +1,4 @@
 -- Custom properties, as Lua values of their types.
-require("resman.interpret")()
 
 local properties = {}
 

@@ -1,9 +1,7 @@
 -- One of Tiled's files while it is read: typed access to its fields, and failures that say where.
 -- A node is a table as Tiled's JSON has it, but any value in it may also be spelled as a string.
-require("resman.interpret")()
-
 local convert_xml = require("resman.formats.tiled.xml")
-local failure = require("resman.failure")
+local failure = require("resman.support.failure")
 local locate = require("resman.formats.locate")
 
 ---@class resman.TiledSource

@@ -1,8 +1,6 @@
 -- Reads the cells of tile layers, in every encoding.
-require("resman.interpret")()
-
 local cells = require("resman.formats.tiled.cells")
-local failure = require("resman.failure")
+local failure = require("resman.support.failure")
 
 local tile_data = {}
 

@@ -1,7 +1,5 @@
 -- Tilesets, in a file of their own or inside a map. Reading one only requests its images, so that
 -- those of a whole map load side by side.
-require("resman.interpret")()
-
 local Source = require("resman.formats.tiled.source")
 local objects = require("resman.formats.tiled.objects")
 local properties = require("resman.formats.tiled.properties")

@@ -1,7 +1,5 @@
 -- Warns of cells and objects that would draw nothing, because no tileset has their tile.
-require("resman.interpret")()
-
-local failure = require("resman.failure")
+local failure = require("resman.support.failure")
 local gids = require("resman.formats.tiled.gids")
 local value = require("resman.formats.tiled.value")
 

@@ -1,6 +1,6 @@
 -- What a loaded map and its layers can do.
 local cells = require("resman.formats.tiled.cells")
-local check = require("resman.check")
+local check = require("resman.support.check")
 local gids = require("resman.formats.tiled.gids")
 
 ---@class resman.MapLayer

@@ -1,6 +1,5 @@
 -- Gives Tiled's XML the shape of its JSON, so that one reader serves both. Values stay strings, and
 -- each table gains the `line` of its element.
-require("resman.interpret")()
 
 ---What an element adds to its parent's table. Elements that are not here are ignored.
 ---@type table<string, fun(parent: table, own: table, node: resman.Node)>

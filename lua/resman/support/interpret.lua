@@ -1,0 +1,61 @@
+-- Decides which of resman's files LuaJIT may compile. All others are interpreted, for two reasons.
+--
+-- A compiled trace holds on to the functions that it calls, and a manager's bindings are closures
+-- of that manager, which could then never be collected. Calls into C gain nothing from compiling.
+-- And in LuaJIT before 2023, a compiled `pairs` loop can spin for ever when a finalizer enters it.
+local jit = rawget(_G, "jit")
+
+---The modules, and folders of modules, whose speed in Lua matters.
+local COMPILED = {
+  ["cli"] = true,
+  ["compound"] = true,
+  ["formats.tiled.cells"] = true,
+  ["formats.tiled.gids"] = true,
+  ["formats.tiled.value"] = true,
+  ["gfx.compiled"] = true,
+  ["gfx.draw"] = true,
+  ["gfx.map"] = true,
+  ["gfx.map_grid"] = true,
+  ["gfx.map_tiles"] = true,
+  ["love"] = true,
+  ["offline.json"] = true,
+  ["offline.utf8"] = true,
+  ["sdl"] = true,
+  ["support.check"] = true,
+  ["support.failure"] = true,
+  ["support.names"] = true,
+}
+
+---Keeps a function, and those written inside it, from the compiler.
+---@param action function
+local function interpret(action)
+  -- LuaJIT refuses inside a finalizer, which must still be able to load a file on first use.
+  if jit then
+    pcall(jit.off, action, true)
+  end
+end
+
+local searchers = jit and rawget(package, "loaders")
+
+---A searcher for `require`. It finds resman's files through the other searchers.
+---@param name string
+---@return function? chunk
+local function find_and_interpret(name)
+  local module = name:match("^resman%.(.*)")
+  if not module or COMPILED[module] or COMPILED[module:match("^[^.]*")] then
+    return nil
+  end
+  for _, search in ipairs(searchers) do
+    local chunk = search ~= find_and_interpret and search(name)
+    if type(chunk) == "function" then
+      interpret(chunk)
+      return chunk
+    end
+  end
+end
+
+if searchers then
+  table.insert(searchers, 1, find_and_interpret)
+end
+
+return interpret

@@ -1,0 +1,198 @@
+#include "bind/loaders/script.h"
+
+#include "bind/handles/handle.h"
+#include "bind/handles/record.h"
+#include "bind/loaders/patch.h"
+#include "bind/loaders/tag.h"
+#include "bind/manager/manager.h"
+#include "core/load.h"
+
+#include <string.h>
+
+void take_hook_failure(lua_State *L, struct error *error) {
+    if (lua_type(L, -2) != LUA_TSTRING)
+        return;
+    enum error_code code = ERROR_LOADER;
+    for (int known = ERROR_NONE + 1; error_code_names[known]; known++)
+        if (lua_type(L, -1) == LUA_TSTRING &&
+            strcmp(lua_tostring(L, -1), error_code_names[known]) == 0)
+            code = (enum error_code)known;
+    fail(error, code, "%s", lua_tostring(L, -2));
+}
+
+static void call_step(lua_State *L, void *context) {
+    struct load *load = context;
+    push_hook(L, "step");
+    push_load_record(L, load);
+    lua_call(L, 1, 2);
+    take_hook_failure(L, &load->error);
+}
+
+/* All the state of a script's load is in its record. */
+static enum step step(struct load *load, void *state) {
+    (void)state;
+    call_protected(manager_of(load->cache), call_step, load, &load->error);
+    return load_answer(load);
+}
+
+static const struct loader script_loader = {.step = step};
+
+static void call_clock(lua_State *L, void *seconds) {
+    push_hook(L, "clock");
+    lua_call(L, 0, 1);
+    if (lua_type(L, -1) == LUA_TNUMBER)
+        *(double *)seconds = lua_tonumber(L, -1);
+}
+
+/* Time stands still while the clock fails, or while it is itself calling the manager. */
+double read_script_clock(struct cache *cache) {
+    struct manager *manager = manager_of(cache);
+    if (!manager->is_reading_clock) {
+        manager->is_reading_clock = true;
+        call_protected(manager, call_clock, &manager->time, NULL);
+        manager->is_reading_clock = false;
+    }
+    return manager->time;
+}
+
+struct use_query {
+    const struct content *content;
+    bool is_in_use;
+};
+
+static void call_in_use(lua_State *L, void *context) {
+    struct use_query *query = context;
+    push_hook(L, "in_use");
+    push_record_if_any(L, query->content);
+    lua_call(L, 1, 1);
+    query->is_in_use = lua_toboolean(L, -1);
+}
+
+static bool in_use(struct cache *cache, struct content *content) {
+    struct use_query query = {.content = content};
+    call_protected(manager_of(cache), call_in_use, &query, NULL);
+    return query.is_in_use;
+}
+
+static void call_drop(lua_State *L, void *content) {
+    take_record(L, content);
+    push_hook(L, "drop");
+    lua_insert(L, -2);
+    lua_call(L, 1, 0);
+}
+
+static void drop_record(struct cache *cache, struct content *content) {
+    call_protected(manager_of(cache), call_drop, content, NULL);
+}
+
+struct expansion {
+    const char *name;
+    struct text *out;
+    struct error *error;
+};
+
+static void call_expand(lua_State *L, void *context) {
+    const struct expansion *expansion = context;
+    push_hook(L, "expand");
+    lua_pushstring(L, expansion->name);
+    lua_call(L, 1, 3);
+    if (lua_type(L, 1) == LUA_TSTRING)
+        text_add(expansion->out, "%s", lua_tostring(L, 1));
+    take_hook_failure(L, expansion->error);
+}
+
+static bool expand_id(struct cache *cache, const char *name, struct text *out,
+                      struct error *error) {
+    struct expansion expansion = {name, out, error};
+    return call_protected(manager_of(cache), call_expand, &expansion, error) && !error->code;
+}
+
+const struct host script_host = {
+    .script_loader = &script_loader,
+    .in_use = in_use,
+    .drop_record = drop_record,
+    .expand_id = expand_id,
+    .run_tag = run_tag,
+    .patch_xml = patch_xml,
+};
+
+static int push_running_record(struct call *call) {
+    push_load_record(call->L, call->manager->cache.running);
+    return 1;
+}
+
+static int running(lua_State *L) {
+    const struct manager *manager = call_manager(L);
+    if (!manager->is_open || !manager->cache.running)
+        return 0;
+    if (!manager->cache.running->content->has_record)
+        return call_guarded(L, push_running_record);
+    push_record_if_any(L, manager->cache.running->content);
+    return 1;
+}
+
+static int describe_load(struct call *call) {
+    const struct resource *resource = check_running_load(call)->content->owner;
+    lua_pushstring(call->L, resource->type->name);
+    lua_pushstring(call->L, resource->name);
+    lua_pushstring(call->L, resource->params);
+    return 3;
+}
+
+static int finish_value(struct call *call) {
+    size_t bytes = check_size(call->L, 1, "the size");
+    struct load *load = check_running_load(call);
+    if (load->content->owner->type->native || !load->content->has_record)
+        misuse(call->L, "%s cannot hold a Lua value", load->content->owner->id);
+    luaL_checktype(call->L, 3, LUA_TTABLE);
+    set_record(call->L, load->content, 3);
+    load->content->may_be_in_use = lua_toboolean(call->L, 2);
+    load_done(load, NULL, bytes, NULL);
+    return 0;
+}
+
+static int lend(struct call *call) {
+    struct resource *lender =
+        check_loaded(call, 1, check_running_load(call)->content->owner->type->name);
+    load_lend(check_running_load(call), lender);
+    return 0;
+}
+
+static int use_native_loader(struct call *call) {
+    struct load *load = check_running_load(call);
+    const struct loader *native = load->content->owner->type->native;
+    if (native)
+        load_hand_over(load, native);
+    return 0;
+}
+
+static int warn(struct call *call) {
+    const char *message = luaL_checkstring(call->L, 1);
+    struct load *load = check_running_load(call);
+    return push_load_result(call, load, load_warn(load, "%s", message));
+}
+
+static int watch_topic(struct call *call) {
+    const char *topic = check_string(call->L, 1, "the topic");
+    struct load *load = call->manager->cache.running;
+    return push_load_result(call, load, !load || load_watch(load, topic));
+}
+
+static int should_pause(lua_State *L) {
+    const struct manager *manager = call_manager(L);
+    const struct load *load = manager->is_open ? manager->cache.running : NULL;
+    lua_pushboolean(L, load && load_should_pause(load));
+    return 1;
+}
+
+const struct binding script_bindings[] = {
+    {"running", .bare = running},
+    {"describe_load", .guarded = describe_load},
+    {"finish_value", .guarded = finish_value},
+    {"lend", .guarded = lend},
+    {"use_native_loader", .guarded = use_native_loader},
+    {"warn", .guarded = warn},
+    {"watch_topic", .guarded = watch_topic},
+    {"should_pause", .bare = should_pause},
+    {0},
+};

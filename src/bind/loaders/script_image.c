@@ -1,0 +1,70 @@
+#include "bind/loaders/script_image.h"
+
+#include "bind/handles/handle.h"
+#include "bind/handles/record.h"
+#include "bind/manager/manager.h"
+#include "bind/types/image.h"
+#include "types/image/image.h"
+
+#include <limits.h>
+
+/* What ctx:image returns. The bytes stay in their string, which its user value lists. */
+struct script_pixels {
+    struct object object;
+    struct pixels view;
+};
+
+static const struct class script_pixels_class = {
+    .name = "an image's pixels",
+    .size = sizeof(struct script_pixels),
+    .has_user_value = true,
+    .metamethods = (const struct binding[]){{0}},
+};
+
+static int new_pixels(struct call *call) {
+    lua_State *L = call->L;
+    struct pixels view = {
+        .width = check_integer(L, 1, "the width", 1, INT_MAX),
+        .height = check_integer(L, 2, "the height", 1, INT_MAX),
+    };
+    if (lua_type(L, 3) != LUA_TSTRING)
+        misuse(L, "the pixels must be a string, not %s", luaL_typename(L, 3));
+    if (!pixels_check_size(view.width, view.height, manager_limits(call->manager)->image_pixels,
+                           "ctx:image", &call->error))
+        return push_failure(L, &call->error);
+    view.buffer.bytes = (uint8_t *)lua_tolstring(L, 3, &view.buffer.size);
+    if (view.buffer.size != pixels_count(&view) * PIXEL_BYTES) {
+        text_add(&call->text, "%d x %d pixels are %zu bytes of RGBA, not %zu", view.width,
+                 view.height, pixels_count(&view) * PIXEL_BYTES, view.buffer.size);
+        misuse(L, "%s", call->text.failed ? "wrong number of pixels" : call->text.chars);
+    }
+    struct script_pixels *made = object_new(L, &script_pixels_class);
+    lua_createtable(L, 1, 0);
+    lua_pushvalue(L, 3);
+    lua_rawseti(L, -2, 1);
+    lua_setuservalue(L, -2);
+    made->view = view;
+    return 1;
+}
+
+static int finish_image(struct call *call) {
+    lua_State *L = call->L;
+    const struct script_pixels *made = object_test(L, 1, &script_pixels_class);
+    if (!made && !object_test(L, 1, &handle_class)) {
+        lua_pushboolean(L, false);
+        return 1;
+    }
+    const struct pixels *source = made ? &made->view : check_pixels(call, 1);
+    struct load *load = check_running_load(call);
+    struct pixels copy;
+    if (pixels_crop(&copy, source, pixels_area(source), &call->error) &&
+        !image_hand_over(load, &copy))
+        error_move(&call->error, load_error(load));
+    return push_result(call, call->error.code == ERROR_NONE);
+}
+
+const struct binding script_image_bindings[] = {
+    {"new_pixels", .guarded = new_pixels},
+    {"finish_image", .guarded = finish_image},
+    {0},
+};

@@ -1,0 +1,284 @@
+#include "bind/manager/files.h"
+
+#include "bind/manager/manager.h"
+#include "types/compiled/compiled.h"
+#include "vfs/fold.h"
+#include "vfs/name.h"
+#include "vfs/pack/pack.h"
+#include "vfs/vfs.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* What a call holds while Lua may raise. */
+struct holding {
+    struct file file;
+    struct buffer bytes;
+    struct text entries; /* each a struct entry, followed by its name */
+};
+
+static void free_holding(void *owned) {
+    struct holding *holding = owned;
+    file_close(&holding->file);
+    buffer_release(&holding->bytes);
+    text_clear(&holding->entries);
+    free(holding);
+}
+
+static struct holding *new_holding(struct call *call) {
+    struct holding *holding = calloc(1, sizeof *holding);
+    if (!holding) {
+        fail_out_of_memory(&call->error);
+        return NULL;
+    }
+    call->owned = holding;
+    call->free_owned = free_holding;
+    return holding;
+}
+
+static int failed(struct call *call) {
+    return push_failure(call->L, &call->error);
+}
+
+static int push_text(struct call *call) {
+    lua_pushlstring(call->L, call->text.chars, call->text.length);
+    return 1;
+}
+
+static uint64_t optional_mount(lua_State *L, int index) {
+    return (uint64_t)luaL_optinteger(L, index, 0);
+}
+
+const char *check_path(struct call *call, int index) {
+    size_t length = 0;
+    const char *path = luaL_checklstring(call->L, index, &length);
+    if (strlen(path) == length)
+        return path;
+    fail(&call->error, ERROR_INVALID, "%.60s\\0...: a path cannot hold a NUL byte", path);
+    return NULL;
+}
+
+bool check_key(struct call *call, int index, struct key *key) {
+    size_t size = 0;
+    const char *bytes = luaL_optlstring(call->L, index, NULL, &size);
+    return !bytes || key_set(key, bytes, size, &call->error);
+}
+
+/* Adds the argument's normal form to the call's text. */
+static bool add_name(struct call *call, int index) {
+    size_t length = 0;
+    const char *name = luaL_checklstring(call->L, index, &length);
+    return name_normalise(&call->text, name, length, manager_limits(call->manager)->name_bytes,
+                          &call->error);
+}
+
+/* Finds the file that the first argument names, whatever its suffix. */
+static struct holding *hold_file(struct call *call, uint64_t mount) {
+    struct holding *holding = add_name(call, 1) ? new_holding(call) : NULL;
+    if (!holding)
+        return NULL;
+    char *name = call->text.chars;
+    name[name_path_length(name)] = '\0';
+    return vfs_find_in(manager_vfs(call->manager), mount, name, &holding->file, &call->error)
+               ? holding
+               : NULL;
+}
+
+static int files_normalise(struct call *call) {
+    return add_name(call, 1) ? push_text(call) : failed(call);
+}
+
+static int files_fold(struct call *call) {
+    size_t length = 0;
+    const char *name = luaL_checklstring(call->L, 1, &length);
+    fold_name(&call->text, name, length);
+    if (!call->text.failed)
+        return push_text(call);
+    fail_out_of_memory(&call->error);
+    return failed(call);
+}
+
+static int files_resolve(struct call *call) {
+    const char *from = check_path(call, 1);
+    const char *path = check_path(call, 2);
+    size_t max_bytes = manager_limits(call->manager)->name_bytes;
+    return from && path && name_resolve(&call->text, from, path, max_bytes, &call->error)
+               ? push_text(call)
+               : failed(call);
+}
+
+static int files_find(struct call *call) {
+    const struct holding *holding = hold_file(call, 0);
+    if (!holding)
+        return failed(call);
+    lua_pushinteger(call->L, (lua_Integer)holding->file.stamp.mount);
+    lua_pushstring(call->L, holding->file.name);
+    return 2;
+}
+
+static const struct holding *push_start(struct call *call, uint64_t mount, size_t count) {
+    struct holding *holding = hold_file(call, mount);
+    size_t max_bytes = manager_limits(call->manager)->file_bytes;
+    if (!holding ||
+        !file_read_start(&holding->file, count, max_bytes, &holding->bytes, &call->error))
+        return NULL;
+    lua_pushlstring(call->L, (const char *)holding->bytes.bytes, holding->bytes.size);
+    return holding;
+}
+
+static int files_read(struct call *call) {
+    const struct holding *holding = push_start(call, optional_mount(call->L, 2), SIZE_MAX);
+    if (!holding)
+        return failed(call);
+    if (strcmp(holding->file.name, call->text.chars) == 0)
+        return 1;
+    lua_pushstring(call->L, holding->file.name);
+    return 2;
+}
+
+static int files_head(struct call *call) {
+    lua_Integer count = luaL_checkinteger(call->L, 2);
+    luaL_argcheck(call->L, count >= 0, 2, "negative count");
+    return push_start(call, 0, (size_t)count) ? 1 : failed(call);
+}
+
+static bool keep_entry(void *context, const struct entry *entry) {
+    struct text *entries = context;
+    text_add_bytes(entries, (const char *)entry, sizeof *entry);
+    text_add_bytes(entries, entry->name, entry->length);
+    return !entries->failed;
+}
+
+/* A folder is a loop only if it is one in every mount that has it. */
+static void add_entry(lua_State *L, int table, const struct entry *entry) {
+    lua_pushlstring(L, entry->name, entry->length);
+    bool is_loop = entry->is_loop;
+    if (is_loop) {
+        lua_pushvalue(L, -1);
+        lua_rawget(L, table);
+        is_loop = !lua_toboolean(L, -1);
+        lua_pop(L, 1);
+    }
+    lua_pushboolean(L, !is_loop);
+    lua_rawset(L, table);
+}
+
+/* The entries are copied first, since Lua must not unwind through a listing. */
+static int files_entries(struct call *call) {
+    lua_State *L = call->L;
+    uint64_t mount = optional_mount(L, 2);
+    struct holding *holding = add_name(call, 1) ? new_holding(call) : NULL;
+    if (!holding || !vfs_list(manager_vfs(call->manager), mount, call->text.chars, keep_entry,
+                              &holding->entries, &call->error))
+        return failed(call);
+    lua_newtable(L);
+    lua_newtable(L);
+    int folders = lua_gettop(L);
+    for (size_t at = 0; at < holding->entries.length;) {
+        struct entry entry;
+        memcpy(&entry, holding->entries.chars + at, sizeof entry);
+        entry.name = holding->entries.chars + at + sizeof entry;
+        at += sizeof entry + entry.length;
+        add_entry(L, entry.kind == ENTRY_FOLDER ? folders : folders - 1, &entry);
+    }
+    return 2;
+}
+
+static int files_real_path(struct call *call) {
+    char real[PATH_MAX];
+    const char *path = check_path(call, 1);
+    if (path && realpath(path, real))
+        lua_pushstring(call->L, real);
+    else
+        lua_pushvalue(call->L, 1);
+    return 1;
+}
+
+static int files_identity(struct call *call) {
+    struct stat info;
+    const char *path = check_path(call, 1);
+    if (!path || stat(path, &info) != 0 || !S_ISREG(info.st_mode))
+        return 0;
+    const uint64_t identity[] = {info.st_dev, info.st_ino};
+    lua_pushlstring(call->L, (const char *)identity, sizeof identity);
+    return 1;
+}
+
+static int files_is_archive(struct call *call) {
+    struct stat info;
+    lua_pushboolean(call->L,
+                    stat(luaL_checkstring(call->L, 1), &info) == 0 && S_ISREG(info.st_mode));
+    return 1;
+}
+
+static int files_open_mount(struct call *call) {
+    const char *path = check_path(call, 1);
+    struct opening opening = {
+        .contained = lua_toboolean(call->L, 2),
+        .limits = manager_limits(call->manager),
+        .restore = compiled_restore,
+    };
+    uint64_t mount = path && check_key(call, 3, &opening.key)
+                         ? vfs_open(manager_vfs(call->manager), path, &opening, &call->error)
+                         : 0;
+    if (mount == 0)
+        return failed(call);
+    lua_pushinteger(call->L, (lua_Integer)mount);
+    return 1;
+}
+
+static int files_is_pack(struct call *call) {
+    const struct source *source =
+        vfs_source(manager_vfs(call->manager), optional_mount(call->L, 1));
+    lua_pushboolean(call->L, source && source_is_pack(source));
+    return 1;
+}
+
+static int files_read_pack_entry(struct call *call) {
+    const struct source *source =
+        vfs_source(manager_vfs(call->manager), optional_mount(call->L, 1));
+    luaL_argcheck(call->L, source && source_is_pack(source), 1, "not a pack");
+    const char *name = luaL_checkstring(call->L, 2);
+    struct holding *holding = new_holding(call);
+    if (!holding || !pack_read_own(source, name, &holding->bytes, &call->error))
+        return failed(call);
+    lua_pushlstring(call->L, (const char *)holding->bytes.bytes, holding->bytes.size);
+    return 1;
+}
+
+static int files_attach_mount(struct call *call) {
+    uint64_t mount = (uint64_t)luaL_checkinteger(call->L, 1);
+    if (!add_name(call, 2))
+        return failed(call);
+    text_add_bytes(&call->text, "", 1);
+    size_t root = call->text.length;
+    return push_result(call, add_name(call, 3) &&
+                                 vfs_attach(manager_vfs(call->manager), mount, call->text.chars,
+                                            call->text.chars + root, &call->error));
+}
+
+static int files_close_mount(struct call *call) {
+    vfs_close(manager_vfs(call->manager), (uint64_t)luaL_checkinteger(call->L, 1));
+    return 0;
+}
+
+const struct binding file_bindings[] = {
+    {"normalise", .guarded = files_normalise},
+    {"fold", .guarded = files_fold},
+    {"resolve", .guarded = files_resolve},
+    {"find_file", .guarded = files_find},
+    {"read_file", .guarded = files_read},
+    {"head", .guarded = files_head},
+    {"entries", .guarded = files_entries},
+    {"real_path", .guarded = files_real_path},
+    {"file_identity", .guarded = files_identity},
+    {"is_archive", .guarded = files_is_archive},
+    {"open_mount", .guarded = files_open_mount},
+    {"is_pack", .guarded = files_is_pack},
+    {"read_pack_entry", .guarded = files_read_pack_entry},
+    {"attach_mount", .guarded = files_attach_mount},
+    {"close_mount", .guarded = files_close_mount},
+    {0},
+};

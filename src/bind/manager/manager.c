@@ -1,0 +1,155 @@
+#include "bind/manager/manager.h"
+
+#include "base/clock.h"
+#include "core/notice.h"
+#include "core/reload.h"
+#include "core/schedule.h"
+#include "core/settle.h"
+#include "core/sweep.h"
+#include "core/tags.h"
+
+static void log_warning(lua_State *L, void *notice) {
+    push_hook(L, "warn");
+    lua_pushstring(L, ((const struct notice *)notice)->message);
+    lua_call(L, 1, 0);
+}
+
+void manager_settle(struct manager *manager) {
+    struct cache *cache = &manager->cache;
+    settle(cache);
+    collector_tell(manager);
+    struct link warnings;
+    list_take_all(&warnings, &cache->log);
+    for (struct notice *notice; (notice = notice_take(&warnings));) {
+        call_protected(manager, log_warning, notice, NULL);
+        notice_free(notice);
+    }
+}
+
+static struct cache *check_safe_point(struct call *call) {
+    if (!manager_is_at_safe_point(call->manager))
+        misuse(call->L, "update and wait cannot be called from a loader or a hook");
+    return &call->manager->cache;
+}
+
+static int refresh(struct call *call) {
+    struct cache *cache = check_safe_point(call);
+    cache->frame += (uint64_t)lua_toboolean(call->L, 1);
+    sweep_unwanted(cache);
+    watch_poll(cache->vfs);
+    reload_stale(cache);
+    return 0;
+}
+
+static int pump(struct call *call) {
+    struct cache *cache = check_safe_point(call);
+    double deadline = check_number(call->L, 1, "the deadline");
+    lua_pushboolean(call->L, schedule_pump(cache, deadline, lua_toboolean(call->L, 2)));
+    return 1;
+}
+
+static int sweep(struct call *call) {
+    call->manager->cache.sweep_due = true;
+    return 0;
+}
+
+static int collect(struct call *call) {
+    struct cache *cache = &call->manager->cache;
+    struct freed freed = {0};
+    if (manager_is_at_safe_point(call->manager))
+        freed = sweep_all(cache);
+    else
+        cache->collect_due = true;
+    lua_pushinteger(call->L, (lua_Integer)freed.count);
+    lua_pushinteger(call->L, (lua_Integer)freed.bytes);
+    return 2;
+}
+
+int manager_close(struct call *call) {
+    call->manager->cache.closing = true;
+    return 0;
+}
+
+static bool is_told(const struct cache *cache) {
+    return list_is_empty(&cache->settled) && list_is_empty(&cache->events);
+}
+
+static int has_news(lua_State *L) {
+    const struct manager *manager = call_manager(L);
+    lua_pushboolean(L, manager->is_open && !is_told(&manager->cache));
+    return 1;
+}
+
+static int is_at_rest(lua_State *L) {
+    const struct manager *manager = call_manager(L);
+    const struct cache *cache = &manager->cache;
+    lua_pushboolean(L,
+                    !manager->is_open || (cache->loading == 0 && list_is_empty(&cache->settled)));
+    return 1;
+}
+
+/* A resource leaves the queue only once its id is in the list, in case memory runs out. */
+static int take_settled(struct call *call) {
+    struct link *settled = &call->manager->cache.settled;
+    luaL_checktype(call->L, 1, LUA_TTABLE);
+    while (!list_is_empty(settled)) {
+        struct resource *resource = CONTAINER_OF(settled->next, struct resource, in_settled);
+        lua_pushstring(call->L, resource->id);
+        lua_rawseti(call->L, 1, (int)lua_rawlen(call->L, 1) + 1);
+        list_remove(&resource->in_settled);
+    }
+    return 0;
+}
+
+static int next_event(struct call *call) {
+    static const char *const names[] = {"loaded", "failed", "reloaded", "freed"};
+    struct notice *notice = notice_take(&call->manager->cache.events);
+    if (!notice)
+        return 0;
+    call->owned = notice;
+    call->free_owned = notice_free;
+    lua_pushstring(call->L, names[notice->event]);
+    lua_pushstring(call->L, notice->id);
+    lua_pushstring(call->L, notice->message);
+    return 3;
+}
+
+static int announce(struct call *call) {
+    watch_announce(manager_vfs(call->manager), check_string(call->L, 1, "the topic"));
+    return 0;
+}
+
+static int set_tag(struct call *call) {
+    const char *tag = check_string(call->L, 1, "the tag");
+    if (!tags_set(&call->manager->cache, tag, lua_toboolean(call->L, 2)))
+        misuse(call->L, "out of memory");
+    return 0;
+}
+
+static int is_nested(lua_State *L) {
+    lua_pushboolean(L, call_manager(L)->depth > 0);
+    return 1;
+}
+
+static int now(lua_State *L) {
+    lua_pushnumber(L, clock_seconds());
+    return 1;
+}
+
+const struct binding manager_bindings[] = {
+    {"refresh", .guarded = refresh},
+    {"pump", .guarded = pump},
+    {"sweep", .guarded = sweep},
+    {"collect", .guarded = collect},
+    {"close", .guarded = manager_close},
+    {"has_news", .bare = has_news},
+    {"is_at_rest", .bare = is_at_rest},
+    {"take_settled", .guarded = take_settled},
+    {"next_event", .guarded = next_event},
+    {"announce", .guarded = announce},
+    {"set_tag", .guarded = set_tag},
+    {"is_nested", .bare = is_nested},
+    {"now", .bare = now},
+    {"protect", .bare = call_with_traceback},
+    {0},
+};

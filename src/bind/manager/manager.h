@@ -1,0 +1,52 @@
+/* The userdata behind a manager, and the slots of its state table. */
+#pragma once
+
+#include "bind/manager/collector.h"
+#include "bind/object.h"
+#include "core/cache.h"
+
+/* The state table also maps each class to its metatable, and each native type to its methods. */
+enum slot {
+    SLOT_MANAGER = 1,
+    SLOT_HOOKS,
+    SLOT_RECORDS, /* content -> record */
+    SLOT_RUN_GUARDED,
+    SLOT_RUN_PROTECTED,
+    SLOT_TRACEBACK,
+};
+
+struct manager {
+    bool is_open; /* `cache` is gone otherwise, and with it every resource */
+    bool traces;
+    bool is_reading_clock;
+    double time;       /* what the script's clock last said */
+    struct call *call; /* the innermost guarded one */
+    int depth;         /* of guarded calls */
+    struct collector collector;
+    struct cache cache;
+};
+
+extern const struct binding manager_bindings[];
+
+static inline struct manager *manager_of(struct cache *cache) {
+    return CONTAINER_OF(cache, struct manager, cache);
+}
+
+static inline struct vfs *manager_vfs(struct manager *manager) {
+    return manager->cache.vfs;
+}
+
+static inline const struct limits *manager_limits(struct manager *manager) {
+    return &manager->cache.limits;
+}
+
+/* Whether the running guarded call is the outermost, so that it may free things itself. */
+static inline bool manager_is_at_safe_point(const struct manager *manager) {
+    return manager->depth == 1;
+}
+
+/* What the outermost guarded call does before it returns, short of closing. */
+void manager_settle(struct manager *manager);
+
+/* A guarded binding: the cache closes when the outermost call returns. */
+int manager_close(struct call *call);

@@ -1,0 +1,124 @@
+/* Choosing what an animator plays. */
+#include "bind/types/animator.h"
+#include "bind/types/prepare.h"
+#include "bind/types/sprite.h"
+#include "core/resource.h"
+
+#include <math.h>
+#include <string.h>
+
+/* What a call asks to change. Zero changes nothing. */
+struct control {
+    int action; /* the stack index of its name */
+    const enum direction *direction;
+    const double *hp;
+    bool restart;
+};
+
+static struct resource *loaded_sprite(struct call *call, const struct animator *animator) {
+    struct resource *resource = check_reference(call->L, &animator->object, &animator->reference);
+    make_loaded(call, resource);
+    return resource;
+}
+
+/* Takes the action's name from the top of the stack. All that can raise comes before the animator
+ * is touched. */
+static void commit(lua_State *L, struct animator *animator, struct resource *resource,
+                   const struct action *action, struct playback playback, bool restart) {
+    uint64_t version = resource->version;
+    const struct sprite *sprite = resource_data(resource);
+    playback.cause = strcmp(lua_tostring(L, -1), "stand") == 0 ? CAUSE_STAND : CAUSE_CALLER;
+    if (restart)
+        playback_start(&playback, sprite, action);
+    else
+        playback_resume(&playback, sprite, action);
+    prepare_steps(L, resource, action, playback.direction, playback.hp);
+    push_sprite_table(L, resource, "steps");
+
+    animator_keep(L, KEPT_STEPS);
+    animator_keep(L, KEPT_ACTION);
+    animator->version = version;
+    animator->playback = playback;
+}
+
+/* Makes the change, and catches up with a new version. False if it asks for an unknown action. */
+static bool apply(lua_State *L, struct animator *animator, struct resource *resource,
+                  struct control control) {
+    struct playback playback = animator->playback;
+    playback.direction = control.direction ? *control.direction : playback.direction;
+    playback.hp = control.hp ? *control.hp : playback.hp;
+    animator_push_action(L, &playback);
+    if (control.action) {
+        control.restart = !lua_rawequal(L, -1, control.action) || playback.motion == MOTION_ENDING;
+        lua_pushvalue(L, control.action);
+        lua_replace(L, -2);
+    }
+
+    const struct sprite *sprite = resource_data(resource);
+    const char *name = lua_tostring(L, -1);
+    const struct action *action = name ? sprite_action(sprite, name, playback.hp) : NULL;
+    bool is_same = !control.restart && animator->version == resource->version &&
+                   playback.direction == animator->playback.direction &&
+                   playback.hp == animator->playback.hp;
+    if (is_same || (control.action && !action)) {
+        lua_pop(L, 1);
+        return action != NULL;
+    }
+    if (!action) {
+        animator_push(L, KEPT_STAND);
+        lua_replace(L, -2);
+        action = sprite_action(sprite, "stand", playback.hp);
+        control.restart = true;
+    }
+    commit(L, animator, resource, action, playback, control.restart);
+    return true;
+}
+
+int animator_play(struct call *call) {
+    lua_State *L = call->L;
+    struct animator *animator = check_animator(L);
+    check_string(L, 2, "the action");
+    struct control control = {.action = 2};
+    enum direction direction = DIRECTION_DEFAULT;
+    if (!lua_isnoneornil(L, 3)) {
+        direction = check_direction(L, 3);
+        control.direction = &direction;
+    }
+    bool known = apply(L, animator, loaded_sprite(call, animator), control);
+    /* Asking for the `stand` that followed an `end` makes it the caller's action. */
+    if (known && isfinite(animator->playback.duration))
+        animator->playback.finished = false;
+    lua_pushboolean(L, known);
+    return 1;
+}
+
+int animator_face(struct call *call) {
+    struct animator *animator = check_animator(call->L);
+    enum direction direction = check_direction(call->L, 2);
+    apply(call->L, animator, loaded_sprite(call, animator),
+          (struct control){.direction = &direction});
+    return 0;
+}
+
+int animator_set_hp(struct call *call) {
+    struct animator *animator = check_animator(call->L);
+    double hp = check_number(call->L, 2, "hp");
+    apply(call->L, animator, loaded_sprite(call, animator), (struct control){.hp = &hp});
+    return 0;
+}
+
+int animator_reset(struct call *call) {
+    struct animator *animator = check_animator(call->L);
+    apply(call->L, animator, loaded_sprite(call, animator), (struct control){.restart = true});
+    return 0;
+}
+
+const struct sprite *animator_catch_up(struct call *call, struct animator *animator) {
+    struct resource *resource = loaded_sprite(call, animator);
+    apply(call->L, animator, resource, (struct control){0});
+    return resource_data(resource);
+}
+
+void animator_begin(lua_State *L, struct animator *animator, struct resource *resource) {
+    apply(L, animator, resource, (struct control){.restart = true});
+}

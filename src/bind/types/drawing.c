@@ -1,0 +1,137 @@
+#include "bind/types/drawing.h"
+
+#include "base/pixel_loan.h"
+#include "bind/handles/record.h"
+#include "bind/manager/manager.h"
+#include "bind/types/animator.h"
+#include "core/graph.h"
+#include "core/load.h"
+#include "types/image/image.h"
+
+#include <string.h>
+
+static const char uploader_key;
+
+static bool has_type(const struct resource *resource, const char *name) {
+    return strcmp(resource->type->name, name) == 0;
+}
+
+/* Takes the visitor and the content's record from the stack. True if it returned a number. */
+static bool visit(lua_State *L, struct content *content) {
+    const struct pixels *pixels = &((const struct image *)content->data)->pixels;
+    struct pixel_loan *loan = lua_newuserdatauv(L, sizeof *loan, 0);
+    *loan = (struct pixel_loan){.tag = PIXEL_LOAN_TAG};
+    lua_pushvalue(L, -1);
+    lua_insert(L, -4); /* this copy keeps it from the collector */
+    lua_pushlightuserdata(L, pixels->buffer.bytes);
+    lua_pushinteger(L, pixels->width);
+    lua_pushinteger(L, pixels->height);
+    lua_pushinteger(L, (lua_Integer)content->version);
+
+    *loan =
+        (struct pixel_loan){NULL, loan->tag, pixels->buffer.bytes, pixels->width, pixels->height};
+    int status = lua_pcall(L, 6, 1, 0);
+    *loan = (struct pixel_loan){.tag = PIXEL_LOAN_TAG};
+    if (status != LUA_OK)
+        lua_error(L);
+
+    bool answered = lua_type(L, -1) == LUA_TNUMBER;
+    if (answered)
+        content_resize(content, content->bytes + (size_t)lua_tointeger(L, -1));
+    lua_pop(L, 2);
+    return answered;
+}
+
+int drawing_visit_pixels(struct call *call) {
+    struct resource *image = check_loaded(call, 1, "image");
+    struct content *content = resource_data_content(image);
+    lua_settop(call->L, 2);
+    push_record(call->L, image);
+    visit(call->L, content);
+    return 0;
+}
+
+struct uploading {
+    struct load *load;
+    bool is_paused;
+};
+
+static void upload_own_image(lua_State *L, void *context) {
+    struct uploading *uploading = context;
+    lua_rawgetp(L, STATE, &uploader_key);
+    push_load_record(L, uploading->load);
+    uploading->is_paused = !visit(L, uploading->load->content);
+}
+
+static void upload_dependencies(lua_State *L, void *context) {
+    struct uploading *uploading = context;
+    LIST_EACH (at, &uploading->load->content->dependencies) {
+        struct resource *dependency = edge_from_dependencies(at)->dependency;
+        if (dependency->state != STATE_LOADED || !has_type(dependency, "image"))
+            continue;
+        struct content *content = resource_data_content(dependency);
+        lua_rawgetp(L, STATE, &uploader_key);
+        push_record(L, dependency);
+        uploading->is_paused = !visit(L, content);
+        if (uploading->is_paused)
+            return;
+    }
+}
+
+/* An image that is only the source of another, or of a texture, is never drawn itself. A failed
+ * upload does not fail the load: the first draw tries again, and has a caller to tell. */
+static enum step complete(struct load *load) {
+    const struct resource *resource = load->content->owner;
+    struct manager *manager = manager_of(load->cache);
+    struct uploading uploading = {.load = load};
+    if (has_type(resource, "image") && load->content->data) {
+        if (resource_holders(resource) > 0)
+            call_protected(manager, upload_own_image, &uploading, NULL);
+    } else if (!has_type(resource, "texture") && !list_is_empty(&load->content->dependencies)) {
+        call_protected(manager, upload_dependencies, &uploading, NULL);
+    }
+    return uploading.is_paused ? STEP_PAUSED : STEP_DONE;
+}
+
+int drawing_set_uploader(struct call *call) {
+    lua_settop(call->L, 1);
+    bool is_set = lua_toboolean(call->L, 1);
+    lua_rawsetp(call->L, STATE, &uploader_key);
+    call->manager->cache.host.complete = is_set ? complete : NULL;
+    return 0;
+}
+
+int drawing_peek_image(lua_State *L) {
+    const struct handle *handle = object_test(L, 1, &handle_class);
+    if (!handle || handle->object.manager != call_manager(L))
+        return 0;
+    const struct resource *resource = peek_loaded(&handle->object, &handle->reference);
+    if (!resource || resource->type->native != &image_loader ||
+        !resource_data_content(resource)->has_record)
+        return 0;
+    push_record_if_any(L, resource_data_content(resource));
+    return 1;
+}
+
+int drawing_shown_frame(lua_State *L) {
+    const struct animator *animator = object_test(L, 1, &animator_class);
+    if (!animator) {
+        lua_pushboolean(L, false);
+        return 1;
+    }
+    if (animator->object.manager->is_open && reference_is_live(&animator->reference) &&
+        animator->reference.resource->state == STATE_LOADING) {
+        lua_pushnil(L);
+        return 1;
+    }
+    return animator_frame(L);
+}
+
+void drawing_note_write(lua_State *L, const struct resource *image) {
+    const struct content *content = resource_data_content(image);
+    if (!content->has_record)
+        return;
+    push_record_if_any(L, content);
+    set_boolean(L, "is_uploaded", false);
+    lua_pop(L, 1);
+}

@@ -1,0 +1,151 @@
+#include "bind/types/image.h"
+
+#include "bind/handles/handle.h"
+#include "bind/types/drawing.h"
+#include "core/resource.h"
+#include "types/image/image.h"
+#include "types/image/save.h"
+
+#include <limits.h>
+#include <string.h>
+
+static struct pixels *pixels_of(const struct resource *resource) {
+    return &((struct image *)resource_data(resource))->pixels;
+}
+
+struct pixels *check_pixels(struct call *call, int index) {
+    return pixels_of(check_loaded(call, index, "image"));
+}
+
+static struct resource *check_writable(struct call *call) {
+    struct resource *resource = check_loaded(call, 1, "image");
+    if (!((struct image *)resource_data(resource))->writable)
+        misuse(call->L, "this image is shared and read-only; paste it into a blank one, made with "
+                        "the params width and height");
+    return resource;
+}
+
+static void note_write(lua_State *L, struct resource *resource) {
+    resource_written(resource);
+    drawing_note_write(L, resource);
+}
+
+static uint8_t *check_position(lua_State *L, const struct pixels *pixels) {
+    int x = check_integer(L, 2, "x", 0, pixels->width - 1);
+    int y = check_integer(L, 3, "y", 0, pixels->height - 1);
+    return pixels_at(pixels, x, y);
+}
+
+static int size(struct call *call) {
+    const struct pixels *pixels = check_pixels(call, 1);
+    lua_pushinteger(call->L, pixels->width);
+    lua_pushinteger(call->L, pixels->height);
+    return 2;
+}
+
+static int pixel(struct call *call) {
+    const uint8_t *rgba = check_position(call->L, check_pixels(call, 1));
+    for (int i = 0; i < PIXEL_BYTES; i++)
+        lua_pushinteger(call->L, rgba[i]);
+    return PIXEL_BYTES;
+}
+
+static int copy_rectangle(lua_State *L, const struct pixels *pixels) {
+    int x = check_integer(L, 2, "x", 0, pixels->width - 1);
+    int y = check_integer(L, 3, "y", 0, pixels->height - 1);
+    int width = check_integer(L, 4, "the width", 0, pixels->width - x);
+    int height = check_integer(L, 5, "the height", 0, pixels->height - y);
+    luaL_Buffer rows;
+    luaL_buffinit(L, &rows);
+    for (int row = y; row < y + height; row++)
+        luaL_addlstring(&rows, (const char *)pixels_at(pixels, x, row),
+                        (size_t)width * PIXEL_BYTES);
+    luaL_pushresult(&rows);
+    return 1;
+}
+
+static int all_pixels(struct call *call) {
+    const struct pixels *pixels = check_pixels(call, 1);
+    if (!lua_isnoneornil(call->L, 2))
+        return copy_rectangle(call->L, pixels);
+    lua_pushlstring(call->L, (const char *)pixels->buffer.bytes, pixels->buffer.size);
+    return 1;
+}
+
+static int pointer(struct call *call) {
+    const struct pixels *pixels = check_pixels(call, 1);
+    lua_pushlightuserdata(call->L, pixels->buffer.bytes);
+    lua_pushinteger(call->L, (lua_Integer)pixels_pitch(pixels));
+    return 2;
+}
+
+static int save(struct call *call) {
+    const struct pixels *pixels = check_pixels(call, 1);
+    return push_result(call, save_png(pixels, check_string(call->L, 2, "the path"), &call->error));
+}
+
+static int set_pixel(struct call *call) {
+    static const char *const channels[] = {"red", "green", "blue", "alpha"};
+    struct resource *resource = check_writable(call);
+    uint8_t *at = check_position(call->L, pixels_of(resource));
+    uint8_t rgba[PIXEL_BYTES] = {[ALPHA] = 255};
+    for (int i = 0; i < PIXEL_BYTES; i++)
+        if (i != ALPHA || !lua_isnoneornil(call->L, 4 + i))
+            rgba[i] = (uint8_t)check_integer(call->L, 4 + i, channels[i], 0, 255);
+    memcpy(at, rgba, PIXEL_BYTES);
+    note_write(call->L, resource);
+    return 0;
+}
+
+static int check_field(lua_State *L, int table, const char *key, int lowest) {
+    lua_getfield(L, table, key);
+    const char *what = lua_pushfstring(L, "the frame's %s", key);
+    int value = check_integer(L, lua_gettop(L) - 1, what, lowest, INT_MAX);
+    lua_pop(L, 2);
+    return value;
+}
+
+/* Reads the frame at `index`, and puts its image in its place. */
+static struct cell check_frame(lua_State *L, int index, bool *flip_x) {
+    struct cell cell = {
+        check_field(L, index, "x", INT_MIN),  check_field(L, index, "y", INT_MIN),
+        check_field(L, index, "w", 0),        check_field(L, index, "h", 0),
+        check_field(L, index, "ox", INT_MIN), check_field(L, index, "oy", INT_MIN),
+    };
+    lua_getfield(L, index, "flip_x");
+    *flip_x = lua_toboolean(L, -1);
+    lua_getfield(L, index, "image");
+    lua_replace(L, index);
+    return cell;
+}
+
+static int paste(struct call *call) {
+    lua_State *L = call->L;
+    int64_t x = check_integer(L, 3, "x", INT_MIN, INT_MAX);
+    int64_t y = check_integer(L, 4, "y", INT_MIN, INT_MAX);
+    struct cell part = {.w = INT_MAX, .h = INT_MAX};
+    bool flip_x = false;
+    if (lua_istable(L, 2)) {
+        part = check_frame(L, 2, &flip_x);
+    } else if (!lua_isnoneornil(L, 5)) {
+        part.x = check_integer(L, 5, "the source's x", INT_MIN, INT_MAX);
+        part.y = check_integer(L, 6, "the source's y", INT_MIN, INT_MAX);
+        part.w = check_integer(L, 7, "the width", 0, INT_MAX);
+        part.h = check_integer(L, 8, "the height", 0, INT_MAX);
+    }
+    const struct pixels *source = check_pixels(call, 2);
+    struct resource *target = check_writable(call);
+    bool drawn =
+        pixels_draw(pixels_of(target), x + part.ox, y + part.oy, source,
+                    (struct rectangle){part.x, part.y, part.w, part.h}, flip_x, &call->error);
+    if (drawn)
+        note_write(L, target);
+    return push_result(call, drawn);
+}
+
+const struct binding image_methods[] = {
+    {"size", .guarded = size},         {"pixel", .guarded = pixel},
+    {"pixels", .guarded = all_pixels}, {"pointer", .guarded = pointer},
+    {"save", .guarded = save},         {"set_pixel", .guarded = set_pixel},
+    {"paste", .guarded = paste},       {0},
+};
