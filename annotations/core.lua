@@ -28,14 +28,18 @@ function core.configure_type(settings) end
 ---@param wanted boolean
 function core.want_events(wanted) end
 
---- Also reloads the sprites that have met the tag.
+---@alias resman.TopicKind "file"|"id"|"tag"|"patches"|"type"
+
+--- Says whether scripts handle a tag, or patch a file. What has met it reloads.
+---@param kind "tag"|"patches"
 ---@param tag string
 ---@param known boolean
-function core.set_tag(tag, known) end
+function core.set_tag(kind, tag, known) end
 
---- Reloads whatever watches a name or a topic.
----@param topic string
-function core.announce(topic) end
+--- Reloads whatever watches a topic.
+---@param kind resman.TopicKind
+---@param name string
+function core.announce(kind, name) end
 
 -- Requests -------------------------------------------------------------------------------------
 
@@ -230,13 +234,14 @@ function core.find(id) end
 ---@return resman.Holders
 function core.holders(handle) end
 
---- The files that its load found, spelled as it asked for them, and the `@id`s and `<tag>`s that it
---- met. A resource that failed has those of its dependencies too.
+--- The topics of one kind that its load met. Files are those that it found, spelled as it asked for
+--- them. A resource that failed has the topics of its dependencies too.
 ---@param handle resman.Handle
+---@param kind resman.TopicKind
 ---@return string[]? names
 ---@return string? message
 ---@return resman.Code? code
-function core.names_used(handle) end
+function core.names_used(handle, kind) end
 
 -- The running load -----------------------------------------------------------------------------
 
@@ -268,11 +273,12 @@ function core.use_native_loader() end
 function core.warn(message) end
 
 --- Does nothing outside a load.
----@param topic string
+---@param kind resman.TopicKind
+---@param name string
 ---@return true? ok
 ---@return string? message
 ---@return resman.Code? code
-function core.watch_topic(topic) end
+function core.watch_topic(kind, name) end
 
 ---@return boolean
 function core.should_pause() end

@@ -51,6 +51,15 @@ for _, method in ipairs(HAS_INOTIFY and { "inotify", "poll" } or { "poll" }) do
       assert.equal(2, reloads)
     end)
 
+    it("reloads files that are named like an id or a tag", function()
+      start { ["@a.txt"] = "one", ["<b>"] = "one" }
+      local at, angled = get("./@a.txt"), get("<b>")
+      world:write("@a.txt", "two")
+      world:write("<b>", "six")
+      expect(at, "two")
+      expect(angled, "six")
+    end)
+
     it("finds a file in folders that are made later, in any case", function()
       start {}
       local text = rm:request("text", "d/e/a.txt")

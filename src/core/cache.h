@@ -35,7 +35,7 @@ struct cache {
     struct vfs *vfs;
     struct pool *pool;
     struct workers *workers;
-    struct map resources, types_by_name, tags;
+    struct map resources, types_by_name, tags, patched_files;
     struct link types;
     bool closing;
 

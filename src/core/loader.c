@@ -89,18 +89,18 @@ enum step load_answer(const struct load *load) {
     return load->job ? STEP_WORKING : STEP_WAITING;
 }
 
-static bool watch(struct load *load, const char *name, struct stamp stamp) {
-    return watch_add(load->cache->vfs, &load->content->watches, name, stamp) ||
+static bool watch(struct load *load, enum topic_kind kind, const char *name, struct stamp stamp) {
+    return watch_add(load->cache->vfs, &load->content->watches, kind, name, stamp) ||
            fail_out_of_memory(&load->error);
 }
 
-bool load_watch(struct load *load, const char *topic) {
-    return watch(load, topic, (struct stamp){0});
+bool load_watch(struct load *load, enum topic_kind kind, const char *name) {
+    return watch(load, kind, name, (struct stamp){0});
 }
 
 static bool find(struct load *load, const char *path, struct file *file) {
     bool found = vfs_find(load->cache->vfs, path, file, &load->error);
-    if (!watch(load, path, file->stamp) || !found)
+    if (!watch(load, TOPIC_FILE, path, file->stamp) || !found)
         return false;
     return strcmp(path, file->name) == 0 ||
            load_warn(load, "%s: the file is spelled %s; mind the case and the accents", path,

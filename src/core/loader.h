@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/job.h"
-#include "vfs/vfs.h"
+#include "vfs/watch.h"
 
 struct load;
 struct resource;
@@ -67,8 +67,8 @@ void *load_hand_over(struct load *load, const struct loader *loader);
  * Warns if it is spelled in another case. To try elsewhere after `not_found`, clear the error. */
 bool load_find(struct load *load, const char *name, struct file *file);
 
-/* Reloads the resource when watch_announce is called with `topic`. */
-bool load_watch(struct load *load, const char *topic);
+/* Reloads the resource when watch_announce is called with this topic. */
+bool load_watch(struct load *load, enum topic_kind kind, const char *name);
 
 /* Adds `name` to `out` with a leading "@id" replaced by the name that it stands for. */
 bool load_expand_id(struct load *load, const char *name, struct text *out);

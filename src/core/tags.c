@@ -6,62 +6,49 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A tag is kept, and watched, as "<tag>". */
 struct tag {
     struct map_entry entry;
-    char *topic;
+    char name[];
 };
 
-static char *topic_of(const char *tag) {
-    struct text topic = {0};
-    text_add(&topic, "<%s>", tag);
-    return text_take(&topic);
+static struct map *set_of(struct cache *cache, enum topic_kind kind) {
+    return kind == TOPIC_PATCHES ? &cache->patched_files : &cache->tags;
 }
 
 static void tag_free(struct map_entry *entry) {
-    struct tag *tag = CONTAINER_OF(entry, struct tag, entry);
-    free(tag->topic);
-    free(tag);
+    free(CONTAINER_OF(entry, struct tag, entry));
 }
 
-bool tags_set(struct cache *cache, const char *tag, bool known) {
-    struct tag *added = calloc(1, sizeof *added);
-    char *topic = added ? topic_of(tag) : NULL;
-    if (!topic) {
-        free(added);
-        return false;
-    }
-    added->topic = topic;
-    watch_announce(cache->vfs, topic);
-    struct map_entry *old = map_find(&cache->tags, topic, strlen(topic));
+bool tags_set(struct cache *cache, enum topic_kind kind, const char *name, bool known) {
+    watch_announce(cache->vfs, kind, name);
+    struct map *set = set_of(cache, kind);
+    size_t length = strlen(name);
+    struct map_entry *old = map_find(set, name, length);
     if (old && !known) {
-        map_remove(&cache->tags, old);
+        map_remove(set, old);
         tag_free(old);
     }
-    bool is_new = known && !old;
-    if (is_new && map_add(&cache->tags, &added->entry, topic, strlen(topic)))
+    if (old || !known)
         return true;
-    tag_free(&added->entry);
-    return !is_new;
-}
-
-void tags_name_patches(struct text *tag, const char *name) {
-    text_add(tag, "patches of ");
-    fold_name(tag, name, strlen(name));
+    struct tag *tag = malloc(sizeof *tag + length + 1);
+    if (tag && map_add(set, &tag->entry, memcpy(tag->name, name, length + 1), length))
+        return true;
+    free(tag);
+    return false;
 }
 
 void tags_clear(struct cache *cache) {
     map_clear(&cache->tags, tag_free);
+    map_clear(&cache->patched_files, tag_free);
+}
+
+static bool look_up(struct load *load, enum topic_kind kind, const char *name, bool *known) {
+    *known = map_find(set_of(load->cache, kind), name, strlen(name)) != NULL;
+    return load_watch(load, kind, name);
 }
 
 bool load_knows_tag(struct load *load, const char *tag, bool *known) {
-    char *topic = topic_of(tag);
-    if (!topic)
-        return fail_out_of_memory(&load->error);
-    *known = map_find(&load->cache->tags, topic, strlen(topic)) != NULL;
-    bool watched = load_watch(load, topic);
-    free(topic);
-    return watched;
+    return look_up(load, TOPIC_TAG, tag, known);
 }
 
 bool load_run_tag(struct load *load, const void *node, void *builder) {
@@ -69,11 +56,11 @@ bool load_run_tag(struct load *load, const void *node, void *builder) {
 }
 
 bool load_patch_xml(struct load *load, const char *name, const void *root, void **patched) {
-    struct text tag = {0};
-    tags_name_patches(&tag, name);
+    struct text folded = {0};
+    fold_name(&folded, name, strlen(name));
     bool is_patched = false;
-    bool ok = tag.failed ? fail_out_of_memory(&load->error)
-                         : load_knows_tag(load, text_string(&tag), &is_patched);
-    text_clear(&tag);
+    bool ok = folded.failed ? fail_out_of_memory(&load->error)
+                            : look_up(load, TOPIC_PATCHES, text_string(&folded), &is_patched);
+    text_clear(&folded);
     return ok && (!is_patched || load->cache->host.patch_xml(load->cache, load, root, patched));
 }

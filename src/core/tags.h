@@ -1,14 +1,12 @@
-/* The XML tags that scripts handle. Keeping the set here lets a file without them load with no
- * call into a script. */
+/* The XML tags that scripts handle, and the files that they patch. Keeping both sets here lets a
+ * file that meets neither load with no call into a script. */
 #pragma once
 
 #include "core/cache.h"
+#include "vfs/watch.h"
 
-/* Also reloads what has met the tag. False if memory ran out. */
-bool tags_set(struct cache *cache, const char *tag, bool known);
-
-/* Adds the tag that stands for a file's patches, which every spelling of its name shares and no
- * element can have. So the same set says which files are patched. */
-void tags_name_patches(struct text *tag, const char *name);
+/* `kind` is TOPIC_TAG or TOPIC_PATCHES. Also reloads what has met the name. False if memory ran
+ * out. */
+bool tags_set(struct cache *cache, enum topic_kind kind, const char *name, bool known);
 
 void tags_clear(struct cache *cache);

@@ -105,15 +105,21 @@ static void look_at_polled(struct topic *topic) {
     list_append(queue, &topic->in_queue);
 }
 
-/* Looks at the first `count` topics of a queue, once each even if they join it again. */
-static void look_at_some(struct link *queue, size_t count, void (*look)(struct topic *)) {
+/* Looks at the first `count` topics of a queue, once each even if they join it again. False if the
+ * deadline came first. */
+static bool look_at_some(struct link *queue, size_t count, void (*look)(struct topic *),
+                         double deadline) {
     const struct link *last = queue->previous;
-    for (struct link *link = NULL; count > 0 && link != last && (link = list_pop(queue)); count--)
+    for (struct link *link = NULL; count > 0 && link != last && (link = list_pop(queue)); count--) {
         look(CONTAINER_OF(link, struct topic, in_queue));
+        if (link != last && clock_seconds() > deadline)
+            return false;
+    }
+    return true;
 }
 
 void monitor_note(struct topic *topic, bool is_new, uint64_t digest) {
-    if (!monitor_of(topic)->is_on || !topic_is_file(topic))
+    if (!monitor_of(topic)->is_on || topic->kind != TOPIC_FILE)
         return;
     struct stamp stamp;
     if (is_new)
@@ -131,10 +137,9 @@ void monitor_forget(struct topic *topic) {
 void monitor_wake_all(struct watcher *watcher) {
     if (!watcher->monitor.is_on)
         return;
-    for (struct map_entry *entry = NULL; (entry = map_next(&watcher->topics, entry));) {
+    for (struct map_entry *entry = NULL; (entry = map_next(&watcher->topics[TOPIC_FILE], entry));) {
         struct topic *topic = CONTAINER_OF(entry, struct topic, by_name);
-        if (topic_is_file(topic))
-            wake(&topic->listener);
+        wake(&topic->listener);
     }
 }
 
@@ -149,7 +154,7 @@ void watch_monitor(struct vfs *vfs, bool on) {
     struct monitor *monitor = &watcher->monitor;
     if (monitor->is_on == on)
         return;
-    for (struct map_entry *entry = NULL; (entry = map_next(&watcher->topics, entry));)
+    for (struct map_entry *entry = NULL; (entry = map_next(&watcher->topics[TOPIC_FILE], entry));)
         monitor_forget(CONTAINER_OF(entry, struct topic, by_name));
     notifier_free(monitor->notifier);
     monitor->notifier = on && !polling_is_forced() ? notifier_new() : NULL;
@@ -157,11 +162,12 @@ void watch_monitor(struct vfs *vfs, bool on) {
     monitor_wake_all(watcher);
 }
 
-void watch_poll(struct vfs *vfs) {
+bool watch_poll(struct vfs *vfs, double deadline) {
     struct monitor *monitor = &vfs->watcher->monitor;
     if (monitor->notifier && !notifier_drain(monitor->notifier, wake))
         monitor_wake_all(vfs->watcher);
-    look_at_some(&monitor->woken, SIZE_MAX, look_at_woken);
-    look_at_some(&monitor->settling, LOOKS_IN_A_POLL, look_at_polled);
-    look_at_some(&monitor->polled, LOOKS_IN_A_POLL, look_at_polled);
+    bool is_done = look_at_some(&monitor->woken, SIZE_MAX, look_at_woken, deadline);
+    look_at_some(&monitor->settling, LOOKS_IN_A_POLL, look_at_polled, deadline);
+    look_at_some(&monitor->polled, LOOKS_IN_A_POLL, look_at_polled, deadline);
+    return is_done;
 }

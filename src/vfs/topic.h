@@ -9,6 +9,7 @@
 struct topic {
     struct map_entry by_name;
     struct watcher *watcher;
+    enum topic_kind kind;
     struct link watches;
 
     /* The monitor's. */
@@ -31,13 +32,10 @@ struct monitor {
 
 struct watcher {
     struct vfs *vfs;
-    struct map topics;
-    struct map watches; /* by set and topic */
+    struct map topics[TOPIC_TYPE + 1]; /* for each kind, by name */
+    struct map watches;                /* by set and topic */
     struct monitor monitor;
 };
-
-/* Names such as `@id` and `<tag>` only ever change by watch_announce. */
-bool topic_is_file(const struct topic *topic);
 
 /* Whether any of its watchers saw something other than `stamp`. */
 bool topic_is_behind(const struct topic *topic, struct stamp stamp);

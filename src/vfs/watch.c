@@ -47,28 +47,31 @@ static void free_watch(struct map_entry *entry) {
 
 void watcher_free(struct watcher *watcher) {
     map_clear(&watcher->watches, free_watch);
-    map_clear(&watcher->topics, free_topic);
+    for (int kind = TOPIC_FILE; kind <= TOPIC_TYPE; kind++)
+        map_clear(&watcher->topics[kind], free_topic);
     notifier_free(watcher->monitor.notifier);
     free(watcher);
 }
 
-static struct topic *find_topic(const struct watcher *watcher, const char *name) {
-    struct map_entry *entry = map_find(&watcher->topics, name, strlen(name));
+static struct topic *find_topic(const struct watcher *watcher, enum topic_kind kind,
+                                const char *name) {
+    struct map_entry *entry = map_find(&watcher->topics[kind], name, strlen(name));
     return entry ? CONTAINER_OF(entry, struct topic, by_name) : NULL;
 }
 
-static struct topic *make_topic(struct watcher *watcher, const char *name) {
-    struct topic *topic = find_topic(watcher, name);
+static struct topic *make_topic(struct watcher *watcher, enum topic_kind kind, const char *name) {
+    struct topic *topic = find_topic(watcher, kind, name);
     if (topic)
         return topic;
     size_t length = strlen(name);
     topic = calloc(1, sizeof *topic + length + 1);
-    if (!topic || !map_add(&watcher->topics, &topic->by_name, memcpy(topic->name, name, length + 1),
-                           length)) {
+    if (!topic || !map_add(&watcher->topics[kind], &topic->by_name,
+                           memcpy(topic->name, name, length + 1), length)) {
         free(topic);
         return NULL;
     }
     topic->watcher = watcher;
+    topic->kind = kind;
     list_init(&topic->watches);
     list_init(&topic->in_queue);
     return topic;
@@ -76,7 +79,7 @@ static struct topic *make_topic(struct watcher *watcher, const char *name) {
 
 static void drop_if_unwatched(struct topic *topic) {
     if (list_is_empty(&topic->watches)) {
-        map_remove(&topic->watcher->topics, &topic->by_name);
+        map_remove(&topic->watcher->topics[topic->kind], &topic->by_name);
         free_topic(&topic->by_name);
     }
 }
@@ -129,8 +132,9 @@ void watch_set_clear(struct watch_set *set) {
     }
 }
 
-bool watch_add(struct vfs *vfs, struct watch_set *set, const char *name, struct stamp stamp) {
-    struct topic *topic = make_topic(vfs->watcher, name);
+bool watch_add(struct vfs *vfs, struct watch_set *set, enum topic_kind kind, const char *name,
+               struct stamp stamp) {
+    struct topic *topic = make_topic(vfs->watcher, kind, name);
     return topic && subscribe(set, topic, stamp.mount, stamp_digest(stamp));
 }
 
@@ -143,16 +147,11 @@ bool watch_merge(struct watch_set *set, const struct watch_set *from) {
     return true;
 }
 
-bool topic_is_file(const struct topic *topic) {
-    size_t length = topic->by_name.length;
-    return topic->name[0] != '@' && (topic->name[0] != '<' || topic->name[length - 1] != '>');
-}
-
-void watch_list(const struct watch_set *set, struct text *out) {
+void watch_list(const struct watch_set *set, enum topic_kind kind, struct text *out) {
     LIST_EACH (at, &set->watches) {
         const struct watch *watch = CONTAINER_OF(at, struct watch, in_set);
         const struct topic *topic = watch->pairing.topic;
-        if (watch->mount != 0 || !topic_is_file(topic))
+        if (topic->kind == kind && (kind != TOPIC_FILE || watch->mount != 0))
             text_add_bytes(out, topic->name, topic->by_name.length + 1);
     }
 }
@@ -199,13 +198,13 @@ void topic_report(struct topic *topic, struct stamp stamp, enum change change) {
 void watch_check(struct watch_set *set) {
     LIST_EACH (at, &set->watches) {
         struct watch *watch = CONTAINER_OF(at, struct watch, in_set);
-        if (topic_is_file(watch->pairing.topic))
+        if (watch->pairing.topic->kind == TOPIC_FILE)
             report(watch, current_stamp(watch->pairing.topic), CHANGE_EDITED);
     }
 }
 
-void watch_announce(struct vfs *vfs, const char *name) {
-    const struct topic *topic = find_topic(vfs->watcher, name);
+void watch_announce(struct vfs *vfs, enum topic_kind kind, const char *name) {
+    const struct topic *topic = find_topic(vfs->watcher, kind, name);
     if (!topic)
         return;
     LIST_EACH (at, &topic->watches) {
@@ -231,9 +230,9 @@ static bool is_involved(struct mount *mount, const struct topic *topic) {
 }
 
 void watcher_remap(struct watcher *watcher, struct mount *mount) {
-    for (struct map_entry *entry = NULL; (entry = map_next(&watcher->topics, entry));) {
+    for (struct map_entry *entry = NULL; (entry = map_next(&watcher->topics[TOPIC_FILE], entry));) {
         struct topic *topic = CONTAINER_OF(entry, struct topic, by_name);
-        if (!topic_is_file(topic) || !is_involved(mount, topic))
+        if (!is_involved(mount, topic))
             continue;
         struct stamp stamp = current_stamp(topic);
         LIST_EACH (at, &topic->watches) {

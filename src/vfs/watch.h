@@ -5,6 +5,15 @@
 #include "base/list.h"
 #include "vfs/vfs.h"
 
+/* What a watched name stands for. Files change by themselves, the rest only by watch_announce. */
+enum topic_kind {
+    TOPIC_FILE,
+    TOPIC_ID,      /* named without its "@" */
+    TOPIC_TAG,     /* a script's handler for an XML element */
+    TOPIC_PATCHES, /* the patches of a file, by its folded name */
+    TOPIC_TYPE,    /* a type that was asked for, or the inference of one */
+};
+
 enum change {
     CHANGE_EDITED,    /* on disk */
     CHANGE_REDEFINED, /* by a mount, an unmount or watch_announce */
@@ -20,14 +29,17 @@ struct watch_set {
 void watch_set_init(struct watch_set *set, void (*on_change)(struct watch_set *, enum change));
 void watch_set_clear(struct watch_set *set);
 
-/* `stamp` is what the reader saw. A name is kept once in a set. False if memory ran out. */
-bool watch_add(struct vfs *vfs, struct watch_set *set, const char *name, struct stamp stamp);
+/* For a file, `stamp` is what the reader saw; for other kinds it is zero. A set keeps each topic
+ * once. False if memory ran out. */
+bool watch_add(struct vfs *vfs, struct watch_set *set, enum topic_kind kind, const char *name,
+               struct stamp stamp);
 
 /* Adds the names of `from`, whose stamps win. False if memory ran out. */
 bool watch_merge(struct watch_set *set, const struct watch_set *from);
 
-/* Adds the set's names to `out`, each with its zero byte: topics, and files that were found. */
-void watch_list(const struct watch_set *set, struct text *out);
+/* Adds the set's names of one kind to `out`, each with its zero byte. Files that were not found are
+ * left out. */
+void watch_list(const struct watch_set *set, enum topic_kind kind, struct text *out);
 
 /* Whether a file that the reader found has gone with its mount, and left none in its place. */
 bool watch_has_withdrawn(const struct watch_set *set);
@@ -35,11 +47,13 @@ bool watch_has_withdrawn(const struct watch_set *set);
 /* Looks at the set's files now, monitored or not, and reports a change. */
 void watch_check(struct watch_set *set);
 
-/* Reports a change to all who watch `name`, which need not be a file's. */
-void watch_announce(struct vfs *vfs, const char *name);
+/* Reports a change to all who watch the topic. */
+void watch_announce(struct vfs *vfs, enum topic_kind kind, const char *name);
 
 /* Starts or stops monitoring the disk. Edits made while it was off are reported once it is on. */
 void watch_monitor(struct vfs *vfs, bool on);
 
-/* Reports the edits since the last call. With none, its cost does not grow with the watches. */
-void watch_poll(struct vfs *vfs);
+/* Reports the edits since the last call. With none, its cost does not grow with the watches. It
+ * stops at `deadline`, a time of clock_seconds or INFINITY, but always makes some progress. Returns
+ * whether it has looked at everything that it knows to be waiting. */
+bool watch_poll(struct vfs *vfs, double deadline);

@@ -17,7 +17,7 @@ function Manager:register_tag(tag, handler)
   check.string(tag, "the tag")
   check.callable(handler, "the handler")
   local core, entry = self._core, { handler = handler }
-  core.set_tag(tag, true)
+  core.set_tag("tag", tag, true)
   self._tags = self._tags or {}
   local entries = self._tags[tag] or {}
   self._tags[tag] = entries
@@ -28,7 +28,7 @@ function Manager:register_tag(tag, handler)
       if entries[i] == entry then
         table.remove(entries, i)
         if i > #entries and not self._is_closed then
-          core.set_tag(tag, #entries > 0)
+          core.set_tag("tag", tag, #entries > 0)
         end
       end
     end

@@ -72,7 +72,7 @@ function Manager:define(id, definition)
   local old, new = find(self, id), meaning or check.misuse("@%s: %s", id, problem)
   self._defined[id] = new
   if not (old and old.type == new.type and old.name == new.name and old.params == new.params) then
-    self._core.announce("@" .. id)
+    self._core.announce("id", id)
   end
 end
 
@@ -104,7 +104,7 @@ function Manager:_add_ids(key, entries, at, may_remove)
   self._mounted_ids = self._mounted_ids or {}
   table.insert(self._mounted_ids, { key = key, ids = ids })
   for id in pairs(ids) do
-    self._core.announce("@" .. id)
+    self._core.announce("id", id)
   end
   return true
 end
@@ -128,7 +128,7 @@ function Manager:_remove_ids(key)
     if mounted.key == key then
       table.remove(self._mounted_ids, i)
       for id in pairs(mounted.ids) do
-        self._core.announce("@" .. id)
+        self._core.announce("id", id)
       end
       return
     end
@@ -172,7 +172,7 @@ function Manager:_follow_id(name)
     if seen[id] then
       return nil, ("the id @%s is defined through itself"):format(id), "cycle"
     elseif is_valid(id) then
-      local watched, message, code = self._core.watch_topic("@" .. id)
+      local watched, message, code = self._core.watch_topic("id", id)
       if not watched then
         return nil, message, code
       end

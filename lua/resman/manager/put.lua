@@ -35,7 +35,7 @@ function Manager:put(type_name, name, value)
     return handle, message, code
   end
   if handle.state ~= "loaded" then
-    core.announce(names.path(handle.name)) -- for loaders that tried the name in vain
+    core.announce("file", names.path(handle.name)) -- for loaders that tried the name in vain
   end
   local loader = self:_choose_loader(type_name, handle.name)
   if not loader then -- a hook has taken it away meanwhile

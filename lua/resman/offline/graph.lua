@@ -52,11 +52,14 @@ function Graph:add(handle, from)
   -- A resource without a file passes its references on to the one that asked for it.
   local node = file or from --[[@as string]]
   self.visited[handle.id] = true
-  for _, name in ipairs(failure.unwrap(self.rm._core.names_used(handle))) do
-    local used = self:file_of(name) or names.is_id(name) and name
+  for _, name in ipairs(failure.unwrap(self.rm._core.names_used(handle, "file"))) do
+    local used = self:file_of(name)
     if used then
       self:link(node, used)
     end
+  end
+  for _, id in ipairs(failure.unwrap(self.rm._core.names_used(handle, "id"))) do
+    self:link(node, "@" .. id)
   end
   if handle.state == "loaded" then
     self.decoded[node] = self.decoded[node] or handle.type == "image" or nil

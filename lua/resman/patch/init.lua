@@ -34,7 +34,7 @@ local function change_list(rm, tag, added, removed)
     list[#list + 1] = patch ~= removed and patch or nil
   end
   list[#list + 1] = added
-  rm._core.set_tag(tag, list[1] ~= nil)
+  rm._core.set_tag("patches", tag, list[1] ~= nil)
   rm._patches[tag] = list[1] and list
 end
 
@@ -129,7 +129,7 @@ function Manager:_apply_patches(kind, name, value, order)
   end
   name = names.path(name)
   local tag = unwrap(self._core.patches_tag(name))
-  unwrap(self._core.watch_topic("<" .. tag .. ">"))
+  unwrap(self._core.watch_topic("patches", tag))
   local patches = self._patches and self._patches[tag]
   if patches then
     value = run_patches(self, patches, kind, name, value)

@@ -4,8 +4,8 @@
 #include "bind/loaders/script.h"
 #include "bind/manager/manager.h"
 #include "core/loader.h"
-#include "core/tags.h"
 #include "types/document/xml.h"
+#include "vfs/fold.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -91,7 +91,8 @@ bool patch_xml(struct cache *cache, struct load *load, const void *root, void **
 }
 
 int patches_tag(struct call *call) {
-    tags_name_patches(&call->text, check_string(call->L, 1, "the name"));
+    const char *name = check_string(call->L, 1, "the name");
+    fold_name(&call->text, name, strlen(name));
     if (call->text.failed) {
         fail_out_of_memory(&call->error);
         return push_failure(call->L, &call->error);

@@ -173,9 +173,10 @@ static int warn(struct call *call) {
 }
 
 static int watch_topic(struct call *call) {
-    const char *topic = check_string(call->L, 1, "the topic");
+    enum topic_kind kind = check_topic_kind(call->L, 1);
+    const char *name = check_string(call->L, 2, "the topic");
     struct load *load = call->manager->cache.running;
-    return push_load_result(call, load, !load || load_watch(load, topic));
+    return push_load_result(call, load, !load || load_watch(load, kind, name));
 }
 
 static int should_pause(lua_State *L) {

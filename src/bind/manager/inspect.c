@@ -130,7 +130,7 @@ static int holders(struct call *call) {
 static int names_used(struct call *call) {
     const struct content *content = check_handle(call->L, 1, NULL)->reference.resource->content;
     if (content)
-        watch_list(&content->watches, &call->text);
+        watch_list(&content->watches, check_topic_kind(call->L, 2), &call->text);
     if (call->text.failed) {
         fail_out_of_memory(&call->error);
         return push_failure(call->L, &call->error);

@@ -8,6 +8,8 @@
 #include "core/sweep.h"
 #include "core/tags.h"
 
+#include <math.h>
+
 static void log_warning(lua_State *L, void *notice) {
     push_hook(L, "warn");
     lua_pushstring(L, ((const struct notice *)notice)->message);
@@ -36,7 +38,7 @@ static int refresh(struct call *call) {
     struct cache *cache = check_safe_point(call);
     cache->frame += (uint64_t)lua_toboolean(call->L, 1);
     sweep_unwanted(cache);
-    watch_poll(cache->vfs);
+    watch_poll(cache->vfs, INFINITY);
     reload_stale(cache);
     return 0;
 }
@@ -114,14 +116,21 @@ static int next_event(struct call *call) {
     return 3;
 }
 
+enum topic_kind check_topic_kind(lua_State *L, int index) {
+    static const char *const names[] = {"file", "id", "tag", "patches", "type", NULL};
+    return (enum topic_kind)luaL_checkoption(L, index, NULL, names);
+}
+
 static int announce(struct call *call) {
-    watch_announce(manager_vfs(call->manager), check_string(call->L, 1, "the topic"));
+    enum topic_kind kind = check_topic_kind(call->L, 1);
+    watch_announce(manager_vfs(call->manager), kind, check_string(call->L, 2, "the topic"));
     return 0;
 }
 
 static int set_tag(struct call *call) {
-    const char *tag = check_string(call->L, 1, "the tag");
-    if (!tags_set(&call->manager->cache, tag, lua_toboolean(call->L, 2)))
+    enum topic_kind kind = check_topic_kind(call->L, 1);
+    const char *tag = check_string(call->L, 2, "the tag");
+    if (!tags_set(&call->manager->cache, kind, tag, lua_toboolean(call->L, 3)))
         misuse(call->L, "out of memory");
     return 0;
 }

@@ -4,6 +4,7 @@
 #include "bind/manager/collector.h"
 #include "bind/object.h"
 #include "core/cache.h"
+#include "vfs/watch.h"
 
 /* The state table also maps each class to its metatable, and each native type to its methods. */
 enum slot {
@@ -44,6 +45,9 @@ static inline const struct limits *manager_limits(struct manager *manager) {
 static inline bool manager_is_at_safe_point(const struct manager *manager) {
     return manager->depth == 1;
 }
+
+/* The argument at `index`: "file", "id", "tag", "patches" or "type". */
+enum topic_kind check_topic_kind(lua_State *L, int index);
 
 /* What the outermost guarded call does before it returns, short of closing. */
 void manager_settle(struct manager *manager);
