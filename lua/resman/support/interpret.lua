@@ -37,7 +37,8 @@ end
 
 local searchers = jit and rawget(package, "loaders")
 
----A searcher for `require`. It finds resman's files through the other searchers.
+---A searcher for `require`. It finds resman's files through the searchers after it, so that two
+---copies of resman in one process do not ask each other for ever.
 ---@param name string
 ---@return function? chunk
 local function find_and_interpret(name)
@@ -45,8 +46,10 @@ local function find_and_interpret(name)
   if not module or COMPILED[module] or COMPILED[module:match("^[^.]*")] then
     return nil
   end
+  local is_later = false
   for _, search in ipairs(searchers) do
-    local chunk = search ~= find_and_interpret and search(name)
+    local chunk = is_later and search(name)
+    is_later = is_later or search == find_and_interpret
     if type(chunk) == "function" then
       interpret(chunk)
       return chunk
