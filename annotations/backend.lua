@@ -14,7 +14,7 @@ function device.begin_texture(width, height, old) end
 
 ---@param draft any
 ---@param loan userdata
----@param address lightuserdata
+---@param address lightuserdata of a `struct pixel_source`
 ---@param first integer
 ---@param count integer
 function device.write_rows(draft, loan, address, first, count) end

@@ -5,7 +5,8 @@
 #include <math.h>
 
 enum {
-    LARGEST_TURNED = 8192, /* width plus height, in pixels */
+    LARGEST_TURNED = 8192,   /* width plus height, in pixels */
+    STRIP_BYTES = 256 << 10, /* a compact image is expanded this much at a time, in the cache */
 };
 
 struct texture {
@@ -68,19 +69,37 @@ int screen_new_texture(lua_State *L) {
     return 1;
 }
 
+static int update_rows(SDL_Texture *texture, const struct pixel_source *source, int first,
+                       int count) {
+    int pitch = source->width * 4;
+    SDL_Rect rows = {0, first, source->width, count};
+    if (source->rgba)
+        return SDL_UpdateTexture(texture, &rows, source->rgba + (size_t)first * pitch, pitch);
+
+    int most = SDL_max(1, SDL_min(count, STRIP_BYTES / pitch));
+    uint8_t *strip = SDL_malloc((size_t)most * pitch);
+    int status = strip ? 0 : SDL_OutOfMemory();
+    for (; status == 0 && rows.y < first + count; rows.y += rows.h) {
+        rows.h = SDL_min(most, first + count - rows.y);
+        source->write_rows(source, rows.y, rows.h, strip);
+        status = SDL_UpdateTexture(texture, &rows, strip, pitch);
+    }
+    SDL_free(strip);
+    return status;
+}
+
 /* write_rows(texture, loan, first, count) */
 int screen_write_rows(lua_State *L) {
     const struct texture *texture = check_own_object(L, 2, &texture_class);
     const struct pixel_loan *loan = lua_touserdata(L, 3);
     lua_Integer first = luaL_checkinteger(L, 4);
     lua_Integer count = luaL_checkinteger(L, 5);
-    if (!loan || lua_rawlen(L, 3) != sizeof *loan || loan->tag != PIXEL_LOAN_TAG ||
-        loan->width != texture->width || loan->height != texture->height || first < 0 ||
-        count < 0 || count > loan->height - first)
+    bool is_loan = loan && lua_rawlen(L, 3) == sizeof *loan && loan->tag == PIXEL_LOAN_TAG;
+    const struct pixel_source *source = is_loan ? loan->source : NULL;
+    if (!source || source->width != texture->width || source->height != texture->height ||
+        first < 0 || count < 0 || count > source->height - first)
         return luaL_error(L, "these are not rows of an image of the texture's size");
-    size_t pitch = (size_t)loan->width * 4;
-    SDL_Rect rows = {0, (int)first, loan->width, (int)count};
-    if (SDL_UpdateTexture(texture->texture, &rows, loan->rgba + (size_t)first * pitch, (int)pitch))
+    if (update_rows(texture->texture, source, (int)first, (int)count) != 0)
         return object_fail(L, NULL, "cannot fill a texture");
     return 0;
 }

@@ -6,6 +6,14 @@ local love = rawget(_G, "love")
 ---@param device table
 return function(device)
   local ffi = require("ffi")
+  -- As in src/base/pixel_loan.h.
+  local PIXEL_SOURCE = ffi.typeof([[struct {
+    int width, height;
+    const uint8_t *rgba;
+    void (*write_rows)(const void *, int, int, uint8_t *);
+    void *(*hold)(const void *);
+    void (*release)(void *);
+  } *]])
 
   function device.begin_texture(width, height)
     local most = module("graphics").getSystemLimits().texturesize
@@ -19,9 +27,8 @@ return function(device)
   end
 
   function device.write_rows(data, _, address, first, count)
-    local pitch = data:getWidth() * 4
-    local to, from = ffi.cast("char *", data:getPointer()), ffi.cast("char *", address)
-    ffi.copy(to + first * pitch, from + first * pitch, count * pitch)
+    local source, to = ffi.cast(PIXEL_SOURCE, address), ffi.cast("uint8_t *", data:getPointer())
+    source.write_rows(source, first, count, to + first * source.width * 4)
   end
 
   function device.finish_texture(data, old, filter, wrap)

@@ -54,11 +54,12 @@ static int finish_image(struct call *call) {
         lua_pushboolean(L, false);
         return 1;
     }
-    const struct pixels *source = made ? &made->view : check_pixels(call, 1);
+    const struct bitmap *bitmap = made ? NULL : check_bitmap(call, 1);
     struct load *load = check_running_load(call);
     struct pixels copy;
-    if (pixels_crop(&copy, source, pixels_area(source), &call->error) &&
-        !image_hand_over(load, &copy))
+    bool copied = made ? pixels_crop(&copy, &made->view, pixels_area(&made->view), &call->error)
+                       : bitmap_crop(&copy, bitmap, bitmap_area(bitmap), NULL, &call->error);
+    if (copied && !image_hand_over(load, &copy))
         error_move(&call->error, load_error(load));
     return push_result(call, call->error.code == ERROR_NONE);
 }

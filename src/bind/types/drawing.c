@@ -1,12 +1,11 @@
 #include "bind/types/drawing.h"
 
-#include "base/pixel_loan.h"
 #include "bind/handles/record.h"
 #include "bind/manager/manager.h"
 #include "bind/types/animator.h"
 #include "core/graph.h"
 #include "core/load.h"
-#include "types/image/image.h"
+#include "types/image/image_source.h"
 
 #include <string.h>
 
@@ -18,20 +17,19 @@ static bool has_type(const struct resource *resource, const char *name) {
 
 /* Takes the visitor and the content's record from the stack. True if it returned a number. */
 static bool visit(lua_State *L, struct content *content) {
-    const struct pixels *pixels = &((const struct image *)content->data)->pixels;
+    struct image_source pixels = image_source_of(content->data);
     struct pixel_loan *loan = lua_newuserdatauv(L, sizeof *loan, 0);
     *loan = (struct pixel_loan){.tag = PIXEL_LOAN_TAG};
     lua_pushvalue(L, -1);
     lua_insert(L, -4); /* this copy keeps it from the collector */
-    lua_pushlightuserdata(L, pixels->buffer.bytes);
-    lua_pushinteger(L, pixels->width);
-    lua_pushinteger(L, pixels->height);
+    lua_pushlightuserdata(L, &pixels.source);
+    lua_pushinteger(L, pixels.source.width);
+    lua_pushinteger(L, pixels.source.height);
     lua_pushinteger(L, (lua_Integer)content->version);
 
-    *loan =
-        (struct pixel_loan){NULL, loan->tag, pixels->buffer.bytes, pixels->width, pixels->height};
+    loan->source = &pixels.source;
     int status = lua_pcall(L, 6, 1, 0);
-    *loan = (struct pixel_loan){.tag = PIXEL_LOAN_TAG};
+    loan->source = NULL;
     if (status != LUA_OK)
         lua_error(L);
 

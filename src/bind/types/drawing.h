@@ -1,8 +1,8 @@
 /* What a back end needs of the core: pixels while they load, and quick answers while it draws.
  *
  * A *visitor* is a Lua function. It is called with an image's record, a loan of its pixels
- * (base/pixel_loan.h), their address, the width, the height and the version. If it returns a
- * number, the image costs that many more bytes. */
+ * (base/pixel_loan.h), the address of its source, the width, the height and the version. If it
+ * returns a number, the image costs that many more bytes. */
 #pragma once
 
 #include "bind/call.h"

@@ -2,19 +2,21 @@
 
 #include "bind/handles/handle.h"
 #include "bind/types/drawing.h"
-#include "core/resource.h"
+#include "core/content.h"
+#include "types/image/draw.h"
 #include "types/image/image.h"
 #include "types/image/save.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
-static struct pixels *pixels_of(const struct resource *resource) {
-    return &((struct image *)resource_data(resource))->pixels;
+static struct bitmap *bitmap_of(const struct resource *resource) {
+    return &((struct image *)resource_data(resource))->bitmap;
 }
 
-struct pixels *check_pixels(struct call *call, int index) {
-    return pixels_of(check_loaded(call, index, "image"));
+struct bitmap *check_bitmap(struct call *call, int index) {
+    return bitmap_of(check_loaded(call, index, "image"));
 }
 
 static struct resource *check_writable(struct call *call) {
@@ -30,69 +32,97 @@ static void note_write(lua_State *L, struct resource *resource) {
     drawing_note_write(L, resource);
 }
 
-static uint8_t *check_position(lua_State *L, const struct pixels *pixels) {
-    int x = check_integer(L, 2, "x", 0, pixels->width - 1);
-    int y = check_integer(L, 3, "y", 0, pixels->height - 1);
-    return pixels_at(pixels, x, y);
+/* The pixel that the arguments `x` and `y` name. */
+static struct rectangle check_position(lua_State *L, const struct bitmap *bitmap) {
+    int x = check_integer(L, 2, "x", 0, bitmap->width - 1);
+    int y = check_integer(L, 3, "y", 0, bitmap->height - 1);
+    return (struct rectangle){x, y, 1, 1};
 }
 
 static int size(struct call *call) {
-    const struct pixels *pixels = check_pixels(call, 1);
-    lua_pushinteger(call->L, pixels->width);
-    lua_pushinteger(call->L, pixels->height);
+    const struct bitmap *bitmap = check_bitmap(call, 1);
+    lua_pushinteger(call->L, bitmap->width);
+    lua_pushinteger(call->L, bitmap->height);
     return 2;
 }
 
 static int pixel(struct call *call) {
-    const uint8_t *rgba = check_position(call->L, check_pixels(call, 1));
+    const struct bitmap *bitmap = check_bitmap(call, 1);
+    uint8_t rgba[PIXEL_BYTES];
+    bitmap_expand(bitmap, check_position(call->L, bitmap), rgba);
     for (int i = 0; i < PIXEL_BYTES; i++)
         lua_pushinteger(call->L, rgba[i]);
     return PIXEL_BYTES;
 }
 
-static int copy_rectangle(lua_State *L, const struct pixels *pixels) {
-    int x = check_integer(L, 2, "x", 0, pixels->width - 1);
-    int y = check_integer(L, 3, "y", 0, pixels->height - 1);
-    int width = check_integer(L, 4, "the width", 0, pixels->width - x);
-    int height = check_integer(L, 5, "the height", 0, pixels->height - y);
-    luaL_Buffer rows;
-    luaL_buffinit(L, &rows);
-    for (int row = y; row < y + height; row++)
-        luaL_addlstring(&rows, (const char *)pixels_at(pixels, x, row),
-                        (size_t)width * PIXEL_BYTES);
-    luaL_pushresult(&rows);
-    return 1;
+static void free_copy(void *copy) {
+    pixels_release(copy);
+    free(copy);
+}
+
+/* That area as RGBA, good until the call ends. False if memory ran out. */
+static bool view_as_rgba(struct call *call, const struct bitmap *bitmap, struct rectangle area,
+                         struct pixels *view) {
+    if (!bitmap_is_compact(bitmap) && area.w == bitmap->width && area.h == bitmap->height) {
+        *view = bitmap_colors(bitmap);
+        return true;
+    }
+    struct pixels *copy = call->owned = calloc(1, sizeof *copy);
+    if (!copy)
+        return fail_out_of_memory(&call->error);
+    call->free_owned = free_copy;
+    bool copied = bitmap_crop(copy, bitmap, area, NULL, &call->error);
+    *view = *copy;
+    return copied;
 }
 
 static int all_pixels(struct call *call) {
-    const struct pixels *pixels = check_pixels(call, 1);
-    if (!lua_isnoneornil(call->L, 2))
-        return copy_rectangle(call->L, pixels);
-    lua_pushlstring(call->L, (const char *)pixels->buffer.bytes, pixels->buffer.size);
+    lua_State *L = call->L;
+    const struct bitmap *bitmap = check_bitmap(call, 1);
+    struct rectangle area = bitmap_area(bitmap);
+    if (!lua_isnoneornil(L, 2)) {
+        area = check_position(L, bitmap);
+        area.w = check_integer(L, 4, "the width", 0, bitmap->width - area.x);
+        area.h = check_integer(L, 5, "the height", 0, bitmap->height - area.y);
+    }
+    struct pixels view = {0};
+    if (!view_as_rgba(call, bitmap, area, &view))
+        misuse(L, "not enough memory");
+    lua_pushlstring(L, (const char *)view.buffer.bytes, view.buffer.size);
     return 1;
 }
 
 static int pointer(struct call *call) {
-    const struct pixels *pixels = check_pixels(call, 1);
-    lua_pushlightuserdata(call->L, pixels->buffer.bytes);
-    lua_pushinteger(call->L, (lua_Integer)pixels_pitch(pixels));
+    struct content *content = resource_data_content(check_loaded(call, 1, "image"));
+    struct image *image = content->data;
+    size_t old_bytes = image_bytes(image);
+    if (!image_expand(image, &call->error))
+        misuse(call->L, "not enough memory");
+    content_resize(content, content->bytes - old_bytes + image_bytes(image));
+    struct pixels pixels = bitmap_colors(&image->bitmap);
+    lua_pushlightuserdata(call->L, pixels.buffer.bytes);
+    lua_pushinteger(call->L, (lua_Integer)pixels_pitch(&pixels));
     return 2;
 }
 
 static int save(struct call *call) {
-    const struct pixels *pixels = check_pixels(call, 1);
-    return push_result(call, save_png(pixels, check_string(call->L, 2, "the path"), &call->error));
+    const struct bitmap *bitmap = check_bitmap(call, 1);
+    const char *path = check_string(call->L, 2, "the path");
+    struct pixels view = {0};
+    return push_result(call, view_as_rgba(call, bitmap, bitmap_area(bitmap), &view) &&
+                                 save_png(&view, path, &call->error));
 }
 
 static int set_pixel(struct call *call) {
     static const char *const channels[] = {"red", "green", "blue", "alpha"};
     struct resource *resource = check_writable(call);
-    uint8_t *at = check_position(call->L, pixels_of(resource));
+    struct rectangle at = check_position(call->L, bitmap_of(resource));
     uint8_t rgba[PIXEL_BYTES] = {[ALPHA] = 255};
     for (int i = 0; i < PIXEL_BYTES; i++)
         if (i != ALPHA || !lua_isnoneornil(call->L, 4 + i))
             rgba[i] = (uint8_t)check_integer(call->L, 4 + i, channels[i], 0, 255);
-    memcpy(at, rgba, PIXEL_BYTES);
+    struct pixels pixels = bitmap_colors(bitmap_of(resource));
+    memcpy(pixels_at(&pixels, at.x, at.y), rgba, PIXEL_BYTES);
     note_write(call->L, resource);
     return 0;
 }
@@ -133,10 +163,10 @@ static int paste(struct call *call) {
         part.w = check_integer(L, 7, "the width", 0, INT_MAX);
         part.h = check_integer(L, 8, "the height", 0, INT_MAX);
     }
-    const struct pixels *source = check_pixels(call, 2);
+    const struct bitmap *source = check_bitmap(call, 2);
     struct resource *target = check_writable(call);
     bool drawn =
-        pixels_draw(pixels_of(target), x + part.ox, y + part.oy, source,
+        draw_bitmap(bitmap_of(target), x + part.ox, y + part.oy, source,
                     (struct rectangle){part.x, part.y, part.w, part.h}, flip_x, &call->error);
     if (drawn)
         note_write(L, target);

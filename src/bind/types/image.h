@@ -3,9 +3,9 @@
 
 #include "bind/call.h"
 
-struct pixels;
+struct bitmap;
 
 extern const struct binding image_methods[];
 
-/* Guarded. Those of the image at `index`, as check_loaded gives it. */
-struct pixels *check_pixels(struct call *call, int index);
+/* Guarded. That of the image at `index`, as check_loaded gives it. */
+struct bitmap *check_bitmap(struct call *call, int index);

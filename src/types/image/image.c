@@ -21,13 +21,25 @@ struct image_load {
 };
 
 size_t image_bytes(const struct image *image) {
-    return image->pixels.buffer.size + image->atlas.count * sizeof(struct cell);
+    return bitmap_sample_bytes(&image->bitmap) + image->bitmap.palette.buffer.size +
+           image->atlas.count * sizeof(struct cell);
 }
 
 void image_clear(struct image *image) {
-    pixels_release(&image->pixels);
+    bitmap_release(&image->bitmap);
     free(image->atlas.cells);
     *image = (struct image){0};
+}
+
+bool image_expand(struct image *image, struct error *error) {
+    struct bitmap rgba;
+    if (!bitmap_is_compact(&image->bitmap))
+        return true;
+    if (!bitmap_copy_as_rgba(&rgba, &image->bitmap, error))
+        return false;
+    bitmap_release(&image->bitmap);
+    image->bitmap = rgba;
+    return true;
 }
 
 static bool read_grid(struct load *load, struct grid *grid) {

@@ -4,10 +4,11 @@
 
 #include "core/loader.h"
 #include "types/image/atlas.h"
+#include "types/image/bitmap.h"
 
 /* What resource_data gives for an image. */
 struct image {
-    struct pixels pixels;
+    struct bitmap bitmap;
     struct atlas atlas; /* zero unless it was asked for with a grid */
     bool writable;
 };
@@ -17,6 +18,9 @@ size_t image_bytes(const struct image *image);
 
 /* Frees that, and leaves the image zeroed. */
 void image_clear(struct image *image);
+
+/* Makes the image RGBA, for good, if it is compact. */
+bool image_expand(struct image *image, struct error *error);
 
 extern const struct loader image_loader;
 

@@ -47,7 +47,9 @@ static bool make_atlas(struct image_job *work, struct pixels *sheet) {
         return false;
     if (dyes_before_trimming(recipe))
         dye_apply(&recipe->dye, sheet);
-    return atlas_make(&image->atlas, &image->pixels, sheet, recipe->grid, count, &work->job.error);
+    struct pixels packed = {0};
+    return atlas_make(&image->atlas, &packed, sheet, recipe->grid, count, &work->job.error) &&
+           bitmap_adopt(&image->bitmap, &packed, &work->job.error);
 }
 
 static bool load_sheet(struct image_job *work, struct decoded *sheet, struct pool *pool) {
@@ -67,9 +69,11 @@ static bool make_from_file(struct image_job *work) {
     struct error *error = &work->job.error;
     struct decoded sheet = {0};
     bool made = load_sheet(work, &sheet, recipe->grid.width ? work->pool : NULL);
+    struct pixels kept;
     if (made)
         made = recipe->grid.width ? make_atlas(work, &sheet.pixels)
-                                  : decoded_keep(&sheet, &work->image->pixels, error);
+                                  : decoded_keep(&sheet, &kept, error) &&
+                                        bitmap_adopt(&work->image->bitmap, &kept, error);
     decoded_release(&sheet);
     return made;
 }
@@ -95,8 +99,8 @@ static bool make_from_memory(struct image_job *work) {
         pixels_fill(&sheet, recipe->blank.color);
     }
     if (!recipe->grid.width) {
-        *work->image = (struct image){.pixels = sheet, .writable = recipe->blank.width != 0};
-        return true;
+        work->image->writable = recipe->blank.width != 0;
+        return bitmap_adopt(&work->image->bitmap, &sheet, &work->job.error);
     }
     bool made = make_atlas(work, &sheet);
     pixels_release(&sheet);
@@ -107,8 +111,10 @@ static void make_and_dye(struct image_job *work) {
     bool made = work->undyed_key           ? make_shared(work)
                 : work->recipe.file.source ? make_from_file(work)
                                            : make_from_memory(work);
-    if (made && !dyes_before_trimming(&work->recipe))
-        dye_apply(&work->recipe.dye, &work->image->pixels);
+    if (made && !dyes_before_trimming(&work->recipe)) {
+        struct pixels colors = bitmap_colors(&work->image->bitmap);
+        dye_apply(&work->recipe.dye, &colors);
+    }
 }
 
 static void run(struct job *job) {
@@ -119,11 +125,13 @@ static void run(struct job *job) {
         return;
     }
     const struct recipe *recipe = &work->recipe;
-    if (is_compiled_atlas(recipe))
-        compiled_atlas(&image->atlas, &image->pixels, &recipe->file, recipe->grid, &recipe->dye,
-                       work->limits, work->pool, &job->error);
-    else
+    struct pixels packed = {0};
+    if (!is_compiled_atlas(recipe))
         make_and_dye(work);
+    else if (compiled_atlas(&image->atlas, &packed, &recipe->file, recipe->grid, &recipe->dye,
+                            work->limits, work->pool, &job->error))
+        bitmap_adopt(&image->bitmap, &packed, &job->error);
+    pixels_release(&packed);
     job->bytes = image_bytes(image);
 }
 

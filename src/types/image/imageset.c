@@ -49,9 +49,9 @@ static enum step step(struct load *load, void *state) {
     const struct image *image = resource_data(set->image);
     set->trimmed = image->atlas.cells;
     set->count = image->atlas.count;
-    set->sheet_width = image->pixels.width;
+    set->sheet_width = image->bitmap.width;
     if (!set->trimmed &&
-        !grid_count(set->grid, image->pixels.width, image->pixels.height, load_limits(load)->cells,
+        !grid_count(set->grid, image->bitmap.width, image->bitmap.height, load_limits(load)->cells,
                     load_name(load), &set->count, load_error(load)))
         return STEP_FAILED;
 

@@ -52,8 +52,3 @@ void pixels_copy(struct pixels *to, int x, int y, const struct pixels *from, str
 /* Makes `to` a copy of that part of `from`. */
 bool pixels_crop(struct pixels *to, const struct pixels *from, struct rectangle area,
                  struct error *error);
-
-/* Draws `area` of `from` over `to` with its corner at `x`, `y`, blending by alpha, and mirrored
- * inside that rectangle if `flip_x`. Clips to both, and they may be the same pixels. */
-bool pixels_draw(struct pixels *to, int64_t x, int64_t y, const struct pixels *from,
-                 struct rectangle area, bool flip_x, struct error *error);

@@ -24,7 +24,7 @@ static bool copy(struct image *to, const struct image *from) {
         to->atlas =
             (struct atlas){calloc(from->atlas.count + 1, sizeof(struct cell)), from->atlas.count};
     bool done = (to->atlas.cells || !from->atlas.cells) &&
-                pixels_crop(&to->pixels, &from->pixels, pixels_area(&from->pixels), &error);
+                bitmap_copy_as_rgba(&to->bitmap, &from->bitmap, &error);
     if (!done)
         image_clear(to);
     else if (from->atlas.cells)
