@@ -12,6 +12,20 @@ PACKAGES += libgif-dev libzstd-dev libsodium-dev
 
 $(call module,MODULES,resman/core,$(CORE_SOURCES),$(CORE_LIBRARIES))
 
+# These are loaded on first use, and SDL2 comes with SDL2_image: see src/base/library.h.
+LATE_LIBRARIES := SDL2_image libzip
+ifeq ($(findstring LINKS_ALL_LIBRARIES,$(CPPFLAGS)),)
+$(OUT)/resman/core.so: LIBRARIES := $(filter-out $(LATE_LIBRARIES) sdl2,$(CORE_LIBRARIES))
+endif
+
+# Their paths, for library.c and for `make bundle`.
+$(OUT)/late-libraries: FORCE $(OUT)/flags
+	@$(call update_from,PKG_CONFIG='$(PKG_CONFIG)' scripts/find-libraries $(LATE_LIBRARIES))
+$(call objects_of,src/base/library.c): $(OUT)/late-libraries
+$(call objects_of,src/base/library.c): private LANGUAGE_FLAGS += \
+    -DLATE_FILES='$(patsubst %,"%"$(COMMA),$(notdir $(shell cat $(OUT)/late-libraries)))'
+COMMA := ,
+
 # Compiles one file, to see its warnings while the rest does not build.
 .PHONY: object
 object: $(call objects_of,$(FILE))

@@ -35,7 +35,7 @@ lint-types:
 
 lint-clang-tidy:
 	$Qecho $(filter %.c,$(C_FILES)) | xargs -r -n 1 -P "$$(nproc)" sh -c \
-	    'clang-tidy --quiet "$$0" -- $(LANGUAGE_FLAGS) -fno-caret-diagnostics \
+	    'clang-tidy --quiet "$$0" -- $(LANGUAGE_FLAGS) -DLATE_FILES= -fno-caret-diagnostics \
 	    $(call cflags_of,$(sort $(C_LIBRARIES)))'
 
 format:

@@ -8,7 +8,7 @@ $(call module,TEST_MODULES,spec/native,spec/support/native.c,zlib)
 # A sanitized core is linked so that specs can make its calls fail: see spec/support/faults.c.
 ifneq ($(SANITIZE)$(COVERAGE),)
 WRAPPED := $(shell awk -F', ' '/^WRAP/ { print $$2 }' spec/support/faults.c)
-WRAPPED += XML_ParserCreate
+WRAPPED += XML_ParserCreate dlsym
 $(call module,TEST_MODULES,resman/core,spec/support/faults.c,$(CORE_LIBRARIES))
 $(OUT)/resman/core.so: MODULE_LDFLAGS := $(WRAPPED:%=-Wl,--wrap=%)
 endif

@@ -205,7 +205,7 @@ describe("resman.sdl #plain", function()
     local output = shell.check { shell.lua, "-e", ATTACH .. script, cwd = shell.root }
     assert.matches("libsdl2-mixer-dev, libsdl2-ttf-dev", output, 1, true)
     local needed = shell.check { "readelf", "--dynamic", shell.build .. "/resman/core.so" }
-    assert.matches("libSDL2_image", needed)
+    assert.matches("libexpat", needed)
     assert.is_nil(needed:find("SDL2_mixer") or needed:find("SDL2_ttf"))
   end)
 end)

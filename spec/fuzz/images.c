@@ -97,7 +97,6 @@ static void decode(struct buffer *file, const char *name) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    image_start_up();
     bool has_rows = size > 5 && memcmp(data, "rows", 4) == 0;
     struct buffer file =
         has_rows ? png_of_rows(1 + data[4] % 40, data + 5, size - 5) : buffer_of(data, size);

@@ -7,8 +7,10 @@
 #include <expat.h>
 #include <jansson.h>
 #include <physfs.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <zip.h>
 
@@ -61,9 +63,15 @@ WRAP(PHYSFS_sint64, PHYSFS_readBytes, (PHYSFS_File *file, void *into, PHYSFS_uin
      (file, into, size), READ, (PHYSFS_setErrorCode(PHYSFS_ERR_IO), -1))
 WRAP(zip_int64_t, zip_fread, (zip_file_t *file, void *into, zip_uint64_t size), (file, into, size),
      READ, (zip_error_set(zip_file_get_error(file), ZIP_ER_READ, EIO), -1))
-WRAP(SDL_Thread *, SDL_CreateThread, (SDL_ThreadFunction run, const char *name, void *data),
-     (run, name, data), THREAD, (SDL_SetError("Not enough resources to create thread"), NULL))
+WRAP(int, pthread_create, (pthread_t *id, const pthread_attr_t *how, void *run(void *), void *data),
+     (id, how, run, data), THREAD, EAGAIN)
 /* clang-format on */
+
+/* The linker cannot wrap the functions of a late library, which the core looks up by name. */
+void *__real_dlsym(void *library, const char *name);
+void *__wrap_dlsym(void *library, const char *name) {
+    return strcmp(name, "zip_fread") == 0 ? (void *)__wrap_zip_fread : __real_dlsym(library, name);
+}
 
 static void *library_malloc(size_t size) {
     return strikes(LIBRARY) ? NULL : __real_malloc(size);

@@ -1,8 +1,9 @@
 #include "base/workers.h"
 
 #include "base/clock.h"
+#include "base/thread.h"
 
-#include <SDL.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,6 @@ enum {
 };
 
 struct workers {
-    /* Not SDL's: the thread sanitizer has to ignore SDL, and would not see its locks. */
     pthread_mutex_t lock;
     pthread_cond_t can_work, has_finished;
 
@@ -27,7 +27,7 @@ struct workers {
 
     /* The owning thread's. */
     size_t wanted, started;
-    SDL_Thread *threads[];
+    struct thread threads[];
 };
 
 static struct job *job_of(const struct heap_node *node) {
@@ -109,9 +109,8 @@ static void hand_in(struct workers *workers, struct job *job) {
     pthread_cond_signal(&workers->has_finished);
 }
 
-static int work(void *argument) {
+static void work(void *argument) {
     struct workers *workers = argument;
-    SDL_SetThreadPriority(SDL_THREAD_PRIORITY_LOW);
     pthread_mutex_lock(&workers->lock);
     while (!workers->stopping) {
         if (!may_start_work(workers)) {
@@ -129,12 +128,11 @@ static int work(void *argument) {
         hand_in(workers, job);
     }
     pthread_mutex_unlock(&workers->lock);
-    return 0;
 }
 
 struct workers *workers_new(int threads) {
-    size_t cores = (size_t)SDL_GetCPUCount(), wanted = threads < 0 ? cores : (size_t)threads;
-    struct workers *workers = calloc(1, sizeof *workers + wanted * sizeof(SDL_Thread *));
+    size_t cores = processor_count(), wanted = threads < 0 ? cores : (size_t)threads;
+    struct workers *workers = calloc(1, sizeof *workers + wanted * sizeof(struct thread));
     if (!workers)
         return NULL;
     workers->wanted = wanted;
@@ -157,7 +155,7 @@ void workers_free(struct workers *workers) {
     pthread_cond_broadcast(&workers->can_work);
     pthread_mutex_unlock(&workers->lock);
     for (size_t i = 0; i < workers->started; i++)
-        SDL_WaitThread(workers->threads[i], NULL);
+        thread_join(&workers->threads[i]);
     while (workers->queued > 0) {
         struct job *job = first_job(workers);
         unqueue(workers, job);
@@ -188,9 +186,8 @@ void workers_wake(struct workers *workers) {
     if (may_start)
         pthread_cond_broadcast(&workers->can_work);
     while (workers->started < needed && workers->started < workers->wanted) {
-        SDL_Thread *thread = SDL_CreateThread(work, "resman", workers);
-        if (thread)
-            workers->threads[workers->started++] = thread;
+        if (thread_start(&workers->threads[workers->started], work, workers))
+            workers->started++;
         else
             workers->wanted = workers->started;
     }
@@ -259,7 +256,7 @@ static struct timespec wall_time_of(double deadline) {
     double seconds = deadline - clock_seconds();
     struct timespec time;
     clock_gettime(CLOCK_REALTIME, &time);
-    time.tv_nsec += (long)(SDL_clamp(seconds, 0, 1) * (double)second);
+    time.tv_nsec += (long)(fmin(fmax(seconds, 0), 1) * (double)second);
     time.tv_sec += time.tv_nsec / second;
     time.tv_nsec %= second;
     return time;

@@ -117,7 +117,6 @@ static int set_up(lua_State *L) {
 static int new_core(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
     lua_settop(L, 2);
-    image_start_up();
     lua_newtable(L);
     lua_pushvalue(L, 1);
     lua_rawseti(L, -2, SLOT_HOOKS);

@@ -4,9 +4,9 @@
 #include "core/idle.h"
 #include "vfs/name.h"
 
-#include <SDL.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 struct type *type_find(const struct cache *cache, const char *name) {
     struct map_entry *entry = map_find(&cache->types_by_name, name, strlen(name));
@@ -19,7 +19,7 @@ struct type *type_add(struct cache *cache, const char *name, const struct loader
     if (!type)
         return NULL;
     memcpy(type->name, name, length + 1);
-    type->bit = (uint64_t)1 << SDL_min(cache->types_by_name.count, 63);
+    type->bit = (uint64_t)1 << (cache->types_by_name.count < 63 ? cache->types_by_name.count : 63);
     if (!map_add(&cache->types_by_name, &type->entry, type->name, length)) {
         free(type);
         return NULL;
@@ -65,7 +65,7 @@ bool type_is_scripted(const struct type *type, const char *name) {
     for (const char *end; (end = strchr(extension, '/')); extension = end + 1) {
         size_t length = (size_t)(end - extension);
         if (length <= path_length &&
-            SDL_strncasecmp(name + path_length - length, extension, length) == 0)
+            strncasecmp(name + path_length - length, extension, length) == 0)
             return true;
     }
     return false;

@@ -40,7 +40,7 @@ static void return_reader(struct zip_archive *zip, zip_t *reader) {
         zip->idle[zip->idle_count++] = reader;
     pthread_mutex_unlock(&zip->lock);
     if (!has_room)
-        zip_discard(reader);
+        libzip.zip_discard(reader);
 }
 
 static struct stamp stamp_of(const zip_stat_t *info) {
@@ -65,7 +65,7 @@ static bool check_entry(const struct zip_archive *zip, const zip_stat_t *info,
                         struct error *error) {
     if (info->encryption_method != ZIP_EM_NONE)
         return fail(error, ERROR_DENIED, "the archive entry needs a password");
-    if (!zip_compression_method_supported(info->comp_method, 0))
+    if (!libzip.zip_compression_method_supported(info->comp_method, 0))
         return fail(error, ERROR_INVALID,
                     "compression method %d is not supported; zip it again with Deflate",
                     info->comp_method);
@@ -77,30 +77,30 @@ static bool check_entry(const struct zip_archive *zip, const zip_stat_t *info,
 }
 
 static bool unpack(zip_file_t *entry, uint64_t size, struct buffer *bytes, struct error *error) {
-    zip_int64_t got = zip_fread(entry, bytes->bytes, bytes->size);
+    zip_int64_t got = libzip.zip_fread(entry, bytes->bytes, bytes->size);
     /* libzip compares the CRC only once a read finds the end. */
     uint8_t beyond;
-    zip_int64_t extra = got >= 0 && bytes->size == size ? zip_fread(entry, &beyond, 1) : 0;
+    zip_int64_t extra = got >= 0 && bytes->size == size ? libzip.zip_fread(entry, &beyond, 1) : 0;
     if (got < 0 || extra < 0)
-        return fail_damaged(error, zip_file_get_error(entry));
+        return fail_damaged(error, libzip.zip_file_get_error(entry));
     return ((size_t)got == bytes->size && extra == 0) || fail_wrong_size(error, size);
 }
 
 static bool read_member(const struct zip_archive *zip, zip_t *reader, const struct member *member,
                         const struct reading *reading, struct error *error) {
     zip_stat_t info;
-    if (zip_stat_index(reader, member->number, 0, &info) != 0 ||
+    if (libzip.zip_stat_index(reader, member->number, 0, &info) != 0 ||
         !stamps_equal(stamp_of(&info), member->status.stamp))
         return fail(error, ERROR_IO, "the archive was overwritten while it was in use");
     bool is_over_limit = info.size > reading->max_bytes && reading->count > reading->max_bytes;
     if ((!is_over_limit && !check_entry(zip, &info, error)) ||
         !reading_begin(reading, info.size, error))
         return false;
-    zip_file_t *entry = zip_fopen_index(reader, member->number, 0);
+    zip_file_t *entry = libzip.zip_fopen_index(reader, member->number, 0);
     if (!entry)
-        return fail_damaged(error, zip_get_error(reader));
+        return fail_damaged(error, libzip.zip_get_error(reader));
     bool ok = unpack(entry, info.size, reading->bytes, error);
-    zip_fclose(entry);
+    libzip.zip_fclose(entry);
     return ok;
 }
 
@@ -117,7 +117,7 @@ static bool zip_archive_read(struct source *source, const char *path, const stru
 
 static void destroy(struct zip_archive *zip) {
     while (zip->idle_count > 0)
-        zip_discard(zip->idle[--zip->idle_count]);
+        libzip.zip_discard(zip->idle[--zip->idle_count]);
     pthread_mutex_destroy(&zip->lock);
     archive_clear(&zip->archive);
     free(zip);
@@ -143,17 +143,17 @@ static bool is_file(zip_t *reader, const zip_stat_t *info) {
         return false;
     zip_uint8_t system = 0;
     zip_uint32_t attributes = 0;
-    zip_file_get_external_attributes(reader, info->index, 0, &system, &attributes);
+    libzip.zip_file_get_external_attributes(reader, info->index, 0, &system, &attributes);
     mode_t mode = system == ZIP_OPSYS_UNIX ? (mode_t)(attributes >> 16) : 0;
     return !S_ISLNK(mode) && !S_ISDIR(mode);
 }
 
 static bool add_members(struct zip_archive *zip, zip_t *reader, struct error *error) {
-    zip_int64_t count = zip_get_num_entries(reader, 0);
+    zip_int64_t count = libzip.zip_get_num_entries(reader, 0);
     for (zip_int64_t number = 0; number < count; number++) {
         zip_stat_t info;
-        if (zip_stat_index(reader, (zip_uint64_t)number, 0, &info) != 0)
-            return fail_with_zip_error(error, zip_get_error(reader));
+        if (libzip.zip_stat_index(reader, (zip_uint64_t)number, 0, &info) != 0)
+            return fail_with_zip_error(error, libzip.zip_get_error(reader));
         if (is_file(reader, &info) &&
             !archive_add(&zip->archive, info.name, stamp_of(&info), info.index))
             return fail_out_of_memory(error);
@@ -175,7 +175,7 @@ struct source *zip_archive_open(struct slice file, struct error *error) {
     struct zip_archive *zip = calloc(1, sizeof *zip);
     if (!zip || pthread_mutex_init(&zip->lock, NULL) != 0) {
         free(zip);
-        zip_discard(reader);
+        libzip.zip_discard(reader);
         fail_out_of_memory(error);
         return NULL;
     }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+DEFINE_LIBRARY(libzip, LIBZIP_FUNCTIONS, "libzip");
+
 /* libzip reads in small pieces, which would each be a system call. */
 enum {
     BLOCK_SIZE = 32 * 1024
@@ -26,7 +28,7 @@ static zip_int64_t read_input(struct input *input, uint8_t *bytes, uint64_t coun
             input->block_start = input->file.position;
             input->block_size = got > 0 ? (uint64_t)got : 0;
             if (got < 0) {
-                zip_error_set(&input->error, ZIP_ER_READ, errno);
+                libzip.zip_error_set(&input->error, ZIP_ER_READ, errno);
                 return -1;
             }
             if (got == 0)
@@ -54,7 +56,7 @@ static zip_int64_t serve(void *context, void *data, zip_uint64_t size, zip_sourc
     case ZIP_SOURCE_READ:
         return read_input(input, data, size);
     case ZIP_SOURCE_SEEK: {
-        zip_int64_t position = zip_source_seek_compute_offset(
+        zip_int64_t position = libzip.zip_source_seek_compute_offset(
             input->file.position, input->file.size, data, size, &input->error);
         if (position < 0)
             return -1;
@@ -68,44 +70,46 @@ static zip_int64_t serve(void *context, void *data, zip_uint64_t size, zip_sourc
         ((zip_stat_t *)data)->valid |= ZIP_STAT_SIZE;
         return sizeof(zip_stat_t);
     case ZIP_SOURCE_ERROR:
-        return zip_error_to_data(&input->error, data, size);
+        return libzip.zip_error_to_data(&input->error, data, size);
     case ZIP_SOURCE_FREE:
         free(input);
         return 0;
     default:
-        zip_error_set(&input->error, ZIP_ER_OPNOTSUPP, 0);
+        libzip.zip_error_set(&input->error, ZIP_ER_OPNOTSUPP, 0);
         return -1;
     }
 }
 
 zip_t *zip_reader_open(struct slice file, struct error *error) {
+    if (!library_load(&libzip_library, error))
+        return NULL;
     struct input *input = calloc(1, sizeof *input);
-    zip_source_t *source = input ? zip_source_function_create(serve, input, NULL) : NULL;
+    zip_source_t *source = input ? libzip.zip_source_function_create(serve, input, NULL) : NULL;
     if (!source) {
         free(input);
         fail_out_of_memory(error);
         return NULL;
     }
     input->file = file;
-    zip_error_init(&input->error);
+    libzip.zip_error_init(&input->error);
     zip_error_t cause;
-    zip_error_init(&cause);
-    zip_t *reader = zip_open_from_source(source, ZIP_RDONLY, &cause);
+    libzip.zip_error_init(&cause);
+    zip_t *reader = libzip.zip_open_from_source(source, ZIP_RDONLY, &cause);
     if (!reader) {
         fail_with_zip_error(error, &cause);
-        zip_source_free(source);
+        libzip.zip_source_free(source);
     }
-    zip_error_fini(&cause);
+    libzip.zip_error_fini(&cause);
     return reader;
 }
 
 bool fail_with_zip_error(struct error *error, zip_error_t *cause) {
-    switch (zip_error_code_zip(cause)) {
+    switch (libzip.zip_error_code_zip(cause)) {
     case ZIP_ER_MEMORY:
         return fail_out_of_memory(error);
     case ZIP_ER_READ:
-        return fail_with_errno(error, zip_error_code_system(cause));
+        return fail_with_errno(error, libzip.zip_error_code_system(cause));
     default:
-        return fail(error, ERROR_INVALID, "%s", zip_error_strerror(cause));
+        return fail(error, ERROR_INVALID, "%s", libzip.zip_error_strerror(cause));
     }
 }

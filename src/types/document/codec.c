@@ -1,6 +1,6 @@
 #include "types/document/codec.h"
 
-#include <SDL_endian.h>
+#include <endian.h>
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
@@ -131,8 +131,7 @@ static bool decode_csv(struct codec_job *work) {
 }
 
 static int compare_numbers(const void *a, const void *b) {
-    uint32_t first = SDL_SwapLE32(*(const uint32_t *)a),
-             second = SDL_SwapLE32(*(const uint32_t *)b);
+    uint32_t first = le32toh(*(const uint32_t *)a), second = le32toh(*(const uint32_t *)b);
     return (first > second) - (first < second);
 }
 

@@ -2,8 +2,8 @@
 
 #include "base/array.h"
 
-#include <SDL_stdinc.h>
 #include <errno.h>
+#include <iconv.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -51,7 +51,7 @@ static bool fail_in(const char *encoding, const uint8_t *text, size_t offset, co
 static bool convert(struct buffer *bytes, const char *encoding, const char *name,
                     struct error *error) {
     errno = 0;
-    SDL_iconv_t converter = SDL_iconv_open("UTF-8", encoding);
+    iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
         return errno == ENOMEM ? fail_out_of_memory(error)
                                : fail(error, ERROR_INVALID,
@@ -61,10 +61,9 @@ static bool convert(struct buffer *bytes, const char *encoding, const char *name
     bool converted =
         bytes->size <= SIZE_MAX / 3 && buffer_take(&utf8, bytes->pool, bytes->size * 3);
     if (converted) {
-        const char *from = (const char *)bytes->bytes;
-        char *to = (char *)utf8.bytes;
+        char *from = (char *)bytes->bytes, *to = (char *)utf8.bytes;
         size_t unread = bytes->size, room = utf8.size;
-        SDL_iconv(converter, &from, &unread, &to, &room);
+        iconv(converter, &from, &unread, &to, &room);
         set_size(&utf8, utf8.size - room);
         buffer_release(bytes);
         *bytes = utf8;
@@ -72,7 +71,7 @@ static bool convert(struct buffer *bytes, const char *encoding, const char *name
     } else {
         fail_out_of_memory(error);
     }
-    SDL_iconv_close(converter);
+    iconv_close(converter);
     return converted;
 }
 

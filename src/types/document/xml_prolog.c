@@ -2,8 +2,9 @@
 
 #include "types/document/encoding.h"
 
-#include <SDL_stdinc.h>
+#include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #define SPACE " \t\r\n"
 
@@ -31,10 +32,10 @@ static const char *declared_encoding(const struct buffer *bytes, char *declared,
         return NULL;
     at += strlen("encoding");
     at += strspn(at, SPACE "=\"'");
-    SDL_strlcpy(declared, at, SDL_min(strcspn(at, "\"'/?") + 1, capacity));
-    bool says_nothing = !*declared || SDL_strncasecmp(declared, "UTF", 3) == 0 ||
-                        SDL_strcasecmp(declared, "US-ASCII") == 0 ||
-                        SDL_strcasecmp(declared, "ISO-8859-1") == 0;
+    (void)snprintf(declared, capacity, "%.*s", (int)strcspn(at, "\"'/?"), at);
+    bool says_nothing = !*declared || strncasecmp(declared, "UTF", 3) == 0 ||
+                        strcasecmp(declared, "US-ASCII") == 0 ||
+                        strcasecmp(declared, "ISO-8859-1") == 0;
     return says_nothing ? NULL : declared;
 }
 

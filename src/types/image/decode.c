@@ -1,26 +1,16 @@
 #include "types/image/decode.h"
 
-#include "types/image/image.h"
 #include "types/image/image_format.h"
 #include "types/image/png_chunks.h"
 #include "types/image/png_fast.h"
 #include "types/image/png_general.h"
 #include "types/image/screening.h"
 
+#include <pthread.h>
 #include <string.h>
 
-/* Guards the state that SDL_image keeps for the whole process: what it has initialised, and its XPM
- * reader's line buffer. */
-static SDL_SpinLock library_lock;
-
-void image_start_up(void) {
-    SDL_AtomicLock(&library_lock);
-    IMG_Init(IMG_INIT_PNG | IMG_INIT_JPG | IMG_INIT_TIF | IMG_INIT_WEBP);
-#if SDL_IMAGE_VERSION_ATLEAST(2, 6, 0)
-    IMG_Init(IMG_INIT_AVIF | IMG_INIT_JXL);
-#endif
-    SDL_AtomicUnlock(&library_lock);
-}
+/* SDL_image's XPM reader has one line buffer for the whole process. */
+static pthread_mutex_t xpm_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* A memory stream that notices when a decoder runs out of file. */
 struct watched_stream {
@@ -47,18 +37,18 @@ static bool is(const struct image_format *format, const char *name) {
 
 static SDL_Surface *run_decoder(const struct image_format *format, const struct buffer *file,
                                 bool *ran_out) {
-    SDL_ClearError();
-    SDL_RWops *memory = SDL_RWFromConstMem(file->bytes, (int)file->size);
+    sdl.SDL_ClearError();
+    SDL_RWops *memory = sdl.SDL_RWFromConstMem(file->bytes, (int)file->size);
     if (!memory)
         return NULL;
     struct watched_stream watched = {*memory, memory->read, format->reading, false};
     watched.stream.read = read_watched;
     if (is(format, "XPM"))
-        SDL_AtomicLock(&library_lock);
-    SDL_Surface *surface = format->decode(&watched.stream);
+        pthread_mutex_lock(&xpm_lock);
+    SDL_Surface *surface = (*format->decode)(&watched.stream);
     if (is(format, "XPM"))
-        SDL_AtomicUnlock(&library_lock);
-    SDL_RWclose(memory);
+        pthread_mutex_unlock(&xpm_lock);
+    sdl.SDL_RWclose(memory);
     *ran_out = watched.ran_out;
     return surface;
 }
@@ -69,11 +59,11 @@ static SDL_Surface *expand(SDL_Surface *narrow) {
     SDL_Color colors[256] = {0};
     Uint32 key;
     memcpy(colors, palette->colors, SDL_min(palette->ncolors, 256) * sizeof *colors);
-    if (SDL_GetColorKey(narrow, &key) == 0 && key < 256)
+    if (sdl.SDL_GetColorKey(narrow, &key) == 0 && key < 256)
         colors[key].a = 0;
 
     SDL_Surface *rgba =
-        SDL_CreateRGBSurfaceWithFormat(0, narrow->w, narrow->h, 32, SDL_PIXELFORMAT_RGBA32);
+        sdl.SDL_CreateRGBSurfaceWithFormat(0, narrow->w, narrow->h, 32, SDL_PIXELFORMAT_RGBA32);
     for (int y = 0; rgba && y < narrow->h; y++) {
         const uint8_t *from = (const uint8_t *)narrow->pixels + (ptrdiff_t)y * narrow->pitch;
         SDL_Color *to = (SDL_Color *)rgba->pixels + (ptrdiff_t)y * rgba->w;
@@ -87,11 +77,11 @@ static SDL_Surface *expand(SDL_Surface *narrow) {
 static SDL_Surface *convert(SDL_Surface *surface) {
     uint8_t key[3];
     Uint32 packed;
-    bool has_key = SDL_GetColorKey(surface, &packed) == 0;
+    bool has_key = sdl.SDL_GetColorKey(surface, &packed) == 0;
     if (has_key)
-        SDL_GetRGB(packed, surface->format, &key[0], &key[1], &key[2]);
-    SDL_SetColorKey(surface, SDL_FALSE, 0);
-    SDL_Surface *rgba = SDL_ConvertSurfaceFormat(surface, SDL_PIXELFORMAT_RGBA32, 0);
+        sdl.SDL_GetRGB(packed, surface->format, &key[0], &key[1], &key[2]);
+    sdl.SDL_SetColorKey(surface, SDL_FALSE, 0);
+    SDL_Surface *rgba = sdl.SDL_ConvertSurfaceFormat(surface, SDL_PIXELFORMAT_RGBA32, 0);
     if (rgba && has_key) {
         uint8_t *end = (uint8_t *)rgba->pixels + (ptrdiff_t)rgba->h * rgba->pitch;
         for (uint8_t *pixel = rgba->pixels; pixel < end; pixel += PIXEL_BYTES)
@@ -104,12 +94,12 @@ static SDL_Surface *convert(SDL_Surface *surface) {
 /* Frees `surface`, unless that is what it returns. */
 static SDL_Surface *to_rgba(SDL_Surface *surface) {
     const SDL_PixelFormat *format = surface->format;
-    if (format->format == SDL_PIXELFORMAT_RGBA32 && !SDL_HasColorKey(surface) &&
+    if (format->format == SDL_PIXELFORMAT_RGBA32 && !sdl.SDL_HasColorKey(surface) &&
         surface->pitch == surface->w * PIXEL_BYTES)
         return surface;
     bool is_indexed = format->palette && format->BitsPerPixel == 8;
     SDL_Surface *rgba = is_indexed ? expand(surface) : convert(surface);
-    SDL_FreeSurface(surface);
+    sdl.SDL_FreeSurface(surface);
     return rgba;
 }
 
@@ -127,7 +117,7 @@ static bool fail_cut_off(const struct image_format *format, const char *name, st
 
 static bool fail_as_decoder_did(const struct image_format *format, const char *name,
                                 struct error *error) {
-    const char *cause = SDL_GetError();
+    const char *cause = sdl.SDL_GetError();
     if (strstr(cause, "Out of memory"))
         return fail(error, ERROR_LIMIT, "%s: out of memory", name);
     if (is(format, "image"))
@@ -159,6 +149,8 @@ bool decode_image(struct decoded *decoded, struct buffer *file, const char *name
     const char *objection = screening_objection(format, file);
     if (objection)
         return fail(error, ERROR_INVALID, "%s: the %s %s", name, format->name, objection);
+    if (!sdl_image_load(name, error))
+        return false;
     bool ran_out = false;
     SDL_Surface *surface = decoded->surface = run_decoder(format, file, &ran_out);
     if (ran_out)
@@ -184,7 +176,7 @@ bool decoded_keep(struct decoded *decoded, struct pixels *pixels, struct error *
 
 void decoded_release(struct decoded *decoded) {
     if (decoded->surface)
-        SDL_FreeSurface(decoded->surface);
+        sdl.SDL_FreeSurface(decoded->surface);
     else
         pixels_release(&decoded->pixels);
     *decoded = (struct decoded){0};

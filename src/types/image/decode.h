@@ -1,5 +1,4 @@
-/* Image files into RGBA, through SDL_image but for PNG. Any thread may call, after
- * image_start_up. */
+/* Image files into RGBA, through SDL_image but for PNG. Any thread may call. */
 #pragma once
 
 #include "types/image/pixels.h"

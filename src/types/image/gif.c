@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 static int read_bytes(GifFileType *gif, GifByteType *to, int count) {
-    return (int)SDL_RWread((SDL_RWops *)gif->UserData, to, 1, (size_t)count);
+    return (int)sdl.SDL_RWread((SDL_RWops *)gif->UserData, to, 1, (size_t)count);
 }
 
 static bool read_extension(GifFileType *gif, GraphicsControlBlock *control) {
@@ -49,9 +49,9 @@ static bool read_pixels(GifFileType *gif, SDL_Surface *surface) {
 
 static SDL_Surface *fail_with(int code) {
     if (code == D_GIF_ERR_NOT_ENOUGH_MEM)
-        SDL_OutOfMemory();
+        sdl.SDL_Error(SDL_ENOMEM);
     else
-        SDL_SetError("%s", GifErrorString(code) ? GifErrorString(code) : "bad data");
+        sdl.SDL_SetError("%s", GifErrorString(code) ? GifErrorString(code) : "bad data");
     return NULL;
 }
 
@@ -62,8 +62,8 @@ static SDL_Surface *read_first_frame(GifFileType *gif) {
     const ColorMapObject *map = gif->Image.ColorMap ? gif->Image.ColorMap : gif->SColorMap;
     if (!map)
         return fail_with(D_GIF_ERR_NO_COLOR_MAP);
-    SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormat(0, gif->Image.Width, gif->Image.Height, 8,
-                                                          SDL_PIXELFORMAT_INDEX8);
+    SDL_Surface *surface = sdl.SDL_CreateRGBSurfaceWithFormat(
+        0, gif->Image.Width, gif->Image.Height, 8, SDL_PIXELFORMAT_INDEX8);
     if (!surface)
         return NULL;
     SDL_Color *colors = surface->format->palette->colors;
@@ -73,7 +73,7 @@ static SDL_Surface *read_first_frame(GifFileType *gif) {
         colors[control.TransparentColor].a = 0;
     if (read_pixels(gif, surface))
         return surface;
-    SDL_FreeSurface(surface);
+    sdl.SDL_FreeSurface(surface);
     return fail_with(gif->Error);
 }
 

@@ -2,7 +2,7 @@
  * codes of a damaged file form a ring. */
 #pragma once
 
-#include <SDL.h>
+#include "types/image/sdl_image.h"
 
 /* Behaves as one of SDL_image's readers: on failure it returns NULL, and sets SDL's error. */
 SDL_Surface *gif_decode(SDL_RWops *stream);

@@ -27,6 +27,3 @@ extern const struct loader image_loader;
 /* Ends a script's load with pixels that it made: the native code applies the dye and the grid.
  * Takes over `pixels`, leaving them zeroed. The step then answers as after load_hand_over. */
 bool image_hand_over(struct load *load, struct pixels *pixels);
-
-/* Readies the decoders. Call it before the first load, as often as you like, from any thread. */
-void image_start_up(void);

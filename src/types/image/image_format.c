@@ -3,8 +3,10 @@
 #include "base/array.h"
 #include "types/image/gif.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static uint32_t byte_at(const struct buffer *file, size_t at) {
     return at < file->size ? file->bytes[at] : 0;
@@ -204,16 +206,16 @@ static int64_t svg_side(const char *tag, const char *name, int in_view_box) {
     } units[] = {{"in", 96}, {"cm", 96 / 2.54}, {"mm", 96 / 25.4}, {"pt", 96 / 72.0}, {"pc", 16}};
     const char *value = svg_attribute(tag, name);
     char *end = NULL;
-    double side = value ? SDL_strtod(value, &end) : 0;
+    double side = value ? strtod(value, &end) : 0;
     for (size_t i = 0; value && i < COUNT_OF(units); i++)
         if (strncmp(end, units[i].name, 2) == 0)
             side *= units[i].pixels;
     if (!value || side == 0 || *end == '%') {
         value = svg_attribute(tag, "viewBox");
         for (int i = 0; value && i <= in_view_box; i++, value = end + strspn(end, ", "))
-            side = SDL_strtod(value, &end);
+            side = strtod(value, &end);
     }
-    return side >= 1 ? (int64_t)SDL_ceil(SDL_min(side, 1e15)) : 1;
+    return side >= 1 ? (int64_t)ceil(fmin(side, 1e15)) : 1;
 }
 
 static bool measure_svg(const struct buffer *file, struct header *header) {
@@ -228,30 +230,32 @@ static bool measure_nothing(const struct buffer *file, struct header *header) {
     return true;
 }
 
-static SDL_Surface *decode_anything(SDL_RWops *stream) {
-    return IMG_Load_RW(stream, 0);
+static SDL_Surface *load_anything(SDL_RWops *stream) {
+    return sdl.IMG_Load_RW(stream, 0);
 }
+
+static const decoder decode_anything = load_anything, decode_gif = gif_decode;
 
 /* In a signature, `?` stands for any byte. */
 #define MAGIC(bytes) bytes, sizeof(bytes) - 1
 
 static const struct image_format formats[] = {
     {"PNG", MAGIC("\x89PNG"), measure_png, NULL, READS_EXACTLY},
-    {"JPEG", MAGIC("\xFF\xD8\xFF"), measure_jpeg, IMG_LoadJPG_RW, READS_AHEAD},
-    {"GIF", MAGIC("GIF8"), measure_gif, gif_decode, READS_EXACTLY},
-    {"BMP", MAGIC("BM"), measure_bmp, IMG_LoadBMP_RW, READS_EXACTLY},
-    {"ICO", MAGIC("\0\0\1\0"), measure_icon, IMG_LoadICO_RW, READS_EXACTLY},
-    {"CUR", MAGIC("\0\0\2\0"), measure_icon, IMG_LoadCUR_RW, READS_EXACTLY},
-    {"PCX", MAGIC("\x0A\x05"), measure_pcx, IMG_LoadPCX_RW, READS_EXACTLY},
-    {"TIFF", MAGIC("II*\0"), measure_tiff, IMG_LoadTIF_RW, READS_EXACTLY},
-    {"TIFF", MAGIC("MM\0*"), measure_tiff, IMG_LoadTIF_RW, READS_EXACTLY},
-    {"WebP", MAGIC("RIFF????WEBP"), measure_webp, IMG_LoadWEBP_RW, READS_ALL},
-    {"QOI", MAGIC("qoif"), measure_qoi, decode_anything, READS_ALL},
-    {"XCF", MAGIC("gimp xcf "), measure_xcf, IMG_LoadXCF_RW, READS_EXACTLY},
-    {"LBM", MAGIC("FORM????ILBM"), measure_lbm, IMG_LoadLBM_RW, READS_EXACTLY},
-    {"LBM", MAGIC("FORM????PBM "), measure_lbm, IMG_LoadLBM_RW, READS_EXACTLY},
-    {"XPM", MAGIC("/* XPM */"), measure_xpm, IMG_LoadXPM_RW, READS_EXACTLY},
-    {"XV", MAGIC("P7 332"), measure_xv, IMG_LoadXV_RW, READS_EXACTLY},
+    {"JPEG", MAGIC("\xFF\xD8\xFF"), measure_jpeg, &sdl.IMG_LoadJPG_RW, READS_AHEAD},
+    {"GIF", MAGIC("GIF8"), measure_gif, &decode_gif, READS_EXACTLY},
+    {"BMP", MAGIC("BM"), measure_bmp, &sdl.IMG_LoadBMP_RW, READS_EXACTLY},
+    {"ICO", MAGIC("\0\0\1\0"), measure_icon, &sdl.IMG_LoadICO_RW, READS_EXACTLY},
+    {"CUR", MAGIC("\0\0\2\0"), measure_icon, &sdl.IMG_LoadCUR_RW, READS_EXACTLY},
+    {"PCX", MAGIC("\x0A\x05"), measure_pcx, &sdl.IMG_LoadPCX_RW, READS_EXACTLY},
+    {"TIFF", MAGIC("II*\0"), measure_tiff, &sdl.IMG_LoadTIF_RW, READS_EXACTLY},
+    {"TIFF", MAGIC("MM\0*"), measure_tiff, &sdl.IMG_LoadTIF_RW, READS_EXACTLY},
+    {"WebP", MAGIC("RIFF????WEBP"), measure_webp, &sdl.IMG_LoadWEBP_RW, READS_ALL},
+    {"QOI", MAGIC("qoif"), measure_qoi, &decode_anything, READS_ALL},
+    {"XCF", MAGIC("gimp xcf "), measure_xcf, &sdl.IMG_LoadXCF_RW, READS_EXACTLY},
+    {"LBM", MAGIC("FORM????ILBM"), measure_lbm, &sdl.IMG_LoadLBM_RW, READS_EXACTLY},
+    {"LBM", MAGIC("FORM????PBM "), measure_lbm, &sdl.IMG_LoadLBM_RW, READS_EXACTLY},
+    {"XPM", MAGIC("/* XPM */"), measure_xpm, &sdl.IMG_LoadXPM_RW, READS_EXACTLY},
+    {"XV", MAGIC("P7 332"), measure_xv, &sdl.IMG_LoadXV_RW, READS_EXACTLY},
 };
 
 static bool has_magic(const struct buffer *file, const struct image_format *format) {
@@ -262,18 +266,18 @@ static bool has_magic(const struct buffer *file, const struct image_format *form
 }
 
 const struct image_format *image_format_of(const struct buffer *file, const char *name) {
-    static const struct image_format tga = {"TGA", MAGIC(""), measure_tga, IMG_LoadTGA_RW,
+    static const struct image_format tga = {"TGA", MAGIC(""), measure_tga, &sdl.IMG_LoadTGA_RW,
                                             READS_EXACTLY};
-    static const struct image_format pnm = {"PNM", MAGIC(""), measure_pnm, IMG_LoadPNM_RW,
+    static const struct image_format pnm = {"PNM", MAGIC(""), measure_pnm, &sdl.IMG_LoadPNM_RW,
                                             READS_EXACTLY};
-    static const struct image_format svg = {"SVG", MAGIC(""), measure_svg, IMG_LoadSVG_RW,
+    static const struct image_format svg = {"SVG", MAGIC(""), measure_svg, &sdl.IMG_LoadSVG_RW,
                                             READS_ALL};
-    static const struct image_format other = {"image", MAGIC(""), measure_nothing, decode_anything,
+    static const struct image_format other = {"image", MAGIC(""), measure_nothing, &decode_anything,
                                               READS_ALL};
 
     /* A TGA can start like an icon, but its second byte is 0 or 1, unlike any other signature's. */
     const char *extension = strrchr(name, '.');
-    if (extension && SDL_strcasecmp(extension, ".tga") == 0 && byte_at(file, 1) <= 1)
+    if (extension && strcasecmp(extension, ".tga") == 0 && byte_at(file, 1) <= 1)
         return &tga;
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (has_magic(file, &formats[i]))

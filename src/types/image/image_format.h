@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-
-#include <SDL_image.h>
+#include "types/image/sdl_image.h"
 
 struct header {
     int64_t width, height;
@@ -17,13 +16,15 @@ enum reading {
     READS_ALL,     /* reads tell nothing */
 };
 
+typedef SDL_Surface *(*decoder)(SDL_RWops *);
+
 struct image_format {
     const char *name;
     const char *magic;
     size_t magic_size;
     /* False if the file is cut off. A size that it does not state is 1 x 1. */
     bool (*measure)(const struct buffer *file, struct header *header);
-    SDL_Surface *(*decode)(SDL_RWops *); /* NULL for PNG */
+    const decoder *decode; /* NULL for PNG; what it points at is good after sdl_image_load */
     enum reading reading;
 };
 

@@ -1,6 +1,7 @@
 #include "types/image/save.h"
 
-#include <SDL_image.h>
+#include "types/image/sdl_image.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -17,16 +18,16 @@ static bool fail_to_write(const char *path, const char *cause, struct error *err
 /* SDL_image does not look at what its writes answer, so the file is asked afterwards. */
 static bool write_and_close(const struct pixels *pixels, FILE *file, const char *path,
                             struct error *error) {
-    SDL_Surface *surface =
-        SDL_CreateRGBSurfaceWithFormatFrom(pixels->buffer.bytes, pixels->width, pixels->height, 32,
-                                           (int)pixels_pitch(pixels), SDL_PIXELFORMAT_RGBA32);
-    SDL_RWops *stream = surface ? SDL_RWFromFP(file, SDL_FALSE) : NULL;
-    bool encoded = stream && IMG_SavePNG_RW(surface, stream, 1) == 0;
-    SDL_FreeSurface(surface);
+    SDL_Surface *surface = sdl.SDL_CreateRGBSurfaceWithFormatFrom(
+        pixels->buffer.bytes, pixels->width, pixels->height, 32, (int)pixels_pitch(pixels),
+        SDL_PIXELFORMAT_RGBA32);
+    SDL_RWops *stream = surface ? sdl.SDL_RWFromFP(file, SDL_FALSE) : NULL;
+    bool encoded = stream && sdl.IMG_SavePNG_RW(surface, stream, 1) == 0;
+    sdl.SDL_FreeSurface(surface);
     bool written = !ferror(file);
     if (fclose(file) != 0 || !written)
         return fail_to_write(path, strerror(errno), error);
-    return encoded || fail_to_write(path, SDL_GetError(), error);
+    return encoded || fail_to_write(path, sdl.SDL_GetError(), error);
 }
 
 /* A new file beside `path`. */
@@ -42,6 +43,8 @@ static FILE *open_draft(const char *path, struct text *draft) {
 }
 
 bool save_png(const struct pixels *pixels, const char *path, struct error *error) {
+    if (!sdl_image_load(path, error))
+        return false;
     /* Renaming over a link, a pipe or a device would replace it rather than write to it. */
     struct stat status;
     bool in_place = lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
