@@ -4,11 +4,11 @@ local native = require("spec.native")
 local zip = require("spec.support.zip")
 
 local FEW, MANY = 6000, 60000
-local PHASES = { "mount", "list", "load", "collect" }
+local PHASES = { "mount", "list", "add", "load", "collect" }
 
 local workloads = {}
 
---- Mounts a source, lists it, loads and holds each file with a Lua loader, and frees them all.
+--- Mounts a source, lists it, adds each file to a group, loads them in Lua, and frees them all.
 function workloads.level(source, total)
   local rm, results, names = require("resman").new { threads = 0 }, {}, nil
   rm:register("thing", {
@@ -24,8 +24,11 @@ function workloads.level(source, total)
   results.list = measure.time(function()
     names = rm:list("**/*.thing")
   end)
+  results.add = measure.time(function()
+    assert(#group:add("**/*.thing") == #names)
+  end)
   results.load = measure.time(function()
-    assert(group:add("**/*.thing") and group:wait())
+    assert(group:wait())
   end)
   results.memory = native.peak_rss() - before
   assert(#names == tonumber(total) and rm:stats().live == #names)

@@ -1,4 +1,5 @@
 -- Timing, and work done in a process of its own.
+local folder = require("spec.support.folder")
 local native = require("spec.native")
 local shell = require("spec.support.shell")
 
@@ -39,6 +40,21 @@ end
 --- strings. Returns the numbers that it returned, with the process's `seconds` and `peak_rss`.
 function measure.process(benchmark, workload, ...)
   return measure.program { shell.lua, "bench/workload.lua", benchmark, workload, ... }
+end
+
+--- Starts a workload in another process, and returns a function that stops it. The workload gets a
+--- path before the other arguments. It prints a line once it is under way, and works for as long as
+--- that path exists.
+function measure.beside(benchmark, workload, ...)
+  local flag = folder {}
+  local pipe = shell.start { shell.lua, "bench/workload.lua", benchmark, workload, flag.path, ... }
+  assert(pipe:read("*l") == "started", "the other process did not start")
+  return function()
+    flag:remove()
+    local output = pipe:read("*a")
+    pipe:close()
+    assert(output:match(" 0\n$"), output)
+  end
 end
 
 --- Returns a function that draws integers from 1 to its argument, the same on both interpreters.

@@ -20,9 +20,10 @@ local function quote(word)
   return "'" .. tostring(word):gsub("'", "'\\''") .. "'"
 end
 
---- Runs `words`, a program and its arguments, in the folder `words.cwd` with the variables
---- `words.env`, for at most `words.timeout` seconds. Returns what it printed, and its exit status.
-function shell.run(words)
+--- Starts `words`, a program and its arguments, in the folder `words.cwd` with the variables
+--- `words.env`, for at most `words.timeout` seconds. Returns a pipe that gives what it prints, and
+--- then a space and its exit status.
+function shell.start(words)
   local line = { "cd", quote(words.cwd or "."), "&& timeout", quote(words.timeout or 120), "env" }
   for name, value in pairs(words.env or {}) do
     line[#line + 1] = quote(name .. "=" .. value)
@@ -31,7 +32,12 @@ function shell.run(words)
     line[#line + 1] = quote(word)
   end
   -- On LuaJIT, closing a pipe does not give the status.
-  local pipe = assert(io.popen("(" .. table.concat(line, " ") .. ') </dev/null 2>&1; echo " $?"'))
+  return assert(io.popen("(" .. table.concat(line, " ") .. ') </dev/null 2>&1; echo " $?"'))
+end
+
+--- Runs a program as `start` does, to its end. Returns what it printed, and its exit status.
+function shell.run(words)
+  local pipe = shell.start(words)
   local output, status = pipe:read("*a"):match("^(.*) (%d+)\n$")
   pipe:close()
   return output, tonumber(status)
