@@ -25,6 +25,15 @@ function core.resolve(from, path) end
 ---@return string? code
 function core.find_file(name) end
 
+--- What `find_file` gives, and more.
+---@param name string
+---@return integer? mount
+---@return string name_or_message
+---@return string stamp_or_code bytes that differ once the name leads to other data
+---@return integer seconds when the file, or its archive, last changed
+---@return integer? size which a pack does not know
+function core.file_info(name) end
+
 ---@param name string
 ---@param mount? integer look only in this one, which need not be attached
 ---@return string? bytes
@@ -80,6 +89,24 @@ function core.is_archive(path) end
 ---@return string? code
 function core.open_mount(path, contained, key) end
 
+--- Likewise, an archive in a string.
+---@param label string
+---@param bytes string
+---@param key? string
+---@return integer? mount
+---@return string? message
+---@return string? code
+function core.open_bytes(label, bytes, key) end
+
+--- Likewise, an archive among the mounted files.
+---@param name string
+---@param within? integer look only in this mount, which need not be attached
+---@param key? string
+---@return integer? mount
+---@return string? message
+---@return string? code
+function core.open_nested(name, within, key) end
+
 ---@param mount integer
 ---@return boolean
 function core.is_pack(mount) end
@@ -92,7 +119,8 @@ function core.is_pack(mount) end
 ---@return string? code
 function core.read_pack_entry(mount, name) end
 
---- Puts an opened mount on top of the others, with its folder `root` showing as `at`.
+--- Puts an opened mount on top of the others, with its folder `root` showing as `at`. One
+--- that is attached already keeps its place.
 ---@param mount integer
 ---@param at string
 ---@param root string
@@ -100,6 +128,10 @@ function core.read_pack_entry(mount, name) end
 ---@return string? message
 ---@return string? code
 function core.attach_mount(mount, at, root) end
+
+--- From now on, what is attached goes below this mount.
+---@param mount integer
+function core.keep_on_top(mount) end
 
 ---@param mount integer
 function core.close_mount(mount) end

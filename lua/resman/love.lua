@@ -1,7 +1,9 @@
 -- The back end for LÖVE 11. Its parts are in the folder love/.
 local backend = require("resman.gfx")
 local check = require("resman.support.check")
+local mount_game = require("resman.love.game_files")
 local new_device = require("resman.love.device")
+local save_folder = require("resman.love.save_folder")
 local shaders = require("resman.love.shaders")
 local textures = require("resman.gfx.textures")
 
@@ -12,23 +14,6 @@ local textures = require("resman.gfx.textures")
 local love = rawget(_G, "love")
 
 local OPTIONS = { root = check.string, filter = textures.check_filter }
-
----The save folder goes on top, as in LÖVE. It is made now, so that what is saved later is found.
----@param rm resman.Manager
----@param root string
-local function mount_game(rm, root)
-  local filesystem = love.filesystem
-  local ok, message = rm:mount(filesystem.getSource(), { root = root })
-  if not ok then
-    check.misuse("%s", message)
-  end
-  if filesystem.createDirectory(root) then
-    ok, message = rm:mount(filesystem.getSaveDirectory(), { root = root })
-    if not ok then
-      rm:_log("warning", message --[[@as string]])
-    end
-  end
-end
 
 ---Mounts the game's files and its save folder, and adds LÖVE's objects as types.
 ---@param rm resman.Manager
@@ -41,7 +26,8 @@ local function attach(rm, options)
   backend.check_manager(rm)
   options = options == nil and {} or options --[[@as resman.LoveOptions]]
   check.options(options, OPTIONS, "attach options")
-  mount_game(rm, options.root or "")
+  mount_game(rm, { root = options.root or "" })
+  save_folder.mount(rm, options.root or "", false)
   local filter = options.filter or love.graphics and love.graphics.getDefaultFilter() or "linear"
   local gfx = backend.attach(rm, new_device(filter), filter)
   rm:register("shader", shaders)

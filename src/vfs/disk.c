@@ -21,6 +21,10 @@ int64_t slice_read(struct slice *slice, void *bytes, uint64_t count) {
     uint64_t left = slice->position < slice->size ? slice->size - slice->position : 0;
     uint64_t wanted = count < left ? count : left;
     uint64_t done = 0;
+    if (slice->memory.bytes && wanted > 0) {
+        memcpy(bytes, slice->memory.bytes + slice->start + slice->position, wanted);
+        done = wanted;
+    }
     while (done < wanted) {
         ssize_t got = pread(slice->descriptor, (char *)bytes + done, wanted - done,
                             (off_t)(slice->start + slice->position + done));
@@ -33,6 +37,13 @@ int64_t slice_read(struct slice *slice, void *bytes, uint64_t count) {
     }
     slice->position += done;
     return (int64_t)done;
+}
+
+void slice_close(struct slice *slice) {
+    if (slice->memory.bytes)
+        buffer_release(&slice->memory);
+    else
+        close(slice->descriptor);
 }
 
 int disk_open(int folder, const char *path, int flags, struct stat *info, struct error *error) {

@@ -5,14 +5,19 @@
 
 #include <sys/stat.h>
 
-/* A stretch of an open file with a position of its own, so that copies read side by side. */
+/* A stretch of an open file, or of memory, with a position of its own, so that copies read side by
+ * side. */
 struct slice {
-    int descriptor;
+    int descriptor;       /* -1 for memory */
+    struct buffer memory; /* zero for a file */
     uint64_t start, size, position;
 };
 
 /* Returns how many bytes it read, fewer than `count` only at the end, or -1 with errno set. */
 int64_t slice_read(struct slice *slice, void *bytes, uint64_t count);
+
+/* Closes the file or frees the memory, for every copy of the slice. */
+void slice_close(struct slice *slice);
 
 /* Opens a regular file for reading and fills in `info`; never blocks on a pipe. -1 on failure. */
 int disk_open(int folder, const char *path, int flags, struct stat *info, struct error *error);

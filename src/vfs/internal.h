@@ -12,6 +12,9 @@ struct vfs {
     struct watcher *watcher;
 };
 
+/* Gives a new mount its id. For NULL it returns 0, and puts the label in front of the error. */
+uint64_t vfs_add(struct vfs *vfs, const char *label, struct mount *mount, struct error *error);
+
 /* The stamp that vfs_find would give, or zero where it would fail for want of one file. False if
  * there is no telling. */
 bool vfs_stamp(struct vfs *vfs, const char *name, const struct tracer *tracer, struct stamp *stamp);

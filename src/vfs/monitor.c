@@ -65,7 +65,7 @@ static bool has_writer(const struct topic *topic) {
     struct file file;
     struct error error = {0};
     bool found =
-        vfs_find(topic->watcher->vfs, topic->name, &file, &error) &&
+        vfs_find(topic->watcher->vfs, topic->name, &file, &error) && !file.source->is_in_memory &&
         notifier_sees_writer(file.source->location, file.source->type->is_live ? file.path : "");
     file_close(&file);
     error_clear(&error);

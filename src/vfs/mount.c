@@ -37,22 +37,40 @@ static bool open_source(struct mount *mount, const char *path, struct error *err
     return mount->source != NULL;
 }
 
-struct mount *mount_new(const char *path, const struct opening *opening, struct error *error) {
+static struct mount *new_empty(const char *label, struct error *error) {
     struct mount *mount = calloc(1, sizeof *mount);
-    if (!mount) {
-        fail_out_of_memory(error);
-        return NULL;
+    if (mount) {
+        list_init(&mount->in_stack);
+        mount->label = string_copy(label, strlen(label));
+        mount->at = string_copy("", 0);
+        mount->root = string_copy("", 0);
+        if (mount->label && mount->at && mount->root)
+            return mount;
+        mount_free(mount);
     }
-    list_init(&mount->in_stack);
+    fail_out_of_memory(error);
+    return NULL;
+}
+
+struct mount *mount_new(const char *path, const char *label, const struct opening *opening,
+                        struct error *error) {
+    struct mount *mount = new_empty(label, error);
+    if (!mount)
+        return NULL;
     mount->opening = *opening;
-    mount->label = string_copy(path, strlen(path));
-    mount->at = string_copy("", 0);
-    mount->root = string_copy("", 0);
-    bool has_memory = mount->label && mount->at && mount->root;
-    if (has_memory ? open_source(mount, path, error) : fail_out_of_memory(error))
+    if (open_source(mount, path, error))
         return mount;
     mount_free(mount);
     return NULL;
+}
+
+struct mount *mount_over(struct source *source, const char *label, struct error *error) {
+    struct mount *mount = new_empty(label, error);
+    if (mount)
+        mount->source = source;
+    else
+        source_release(source);
+    return mount;
 }
 
 void mount_free(struct mount *mount) {
@@ -88,7 +106,7 @@ bool mount_place(struct mount *mount, const char *at, const char *root, struct e
 
 /* Takes up an archive that was replaced. One that is gone or half written leaves the old in use. */
 static bool refresh(struct mount *mount, struct error *error) {
-    if (mount->source->type->is_live)
+    if (mount->source->type->is_live || mount->source->is_in_memory)
         return true;
     struct stamp stamp = stamp_at(mount->source->location);
     if (stamps_equal(stamp, mount->opened))
@@ -153,7 +171,8 @@ bool mount_search(struct mount *mount, const char *name, const struct tracer *tr
     if (!is_below)
         return true;
     if (tracer && !mount->source->type->is_live) {
-        tracer->visit(tracer->context, mount->source->location, "");
+        if (!mount->source->is_in_memory)
+            tracer->visit(tracer->context, mount->source->location, "");
         tracer = NULL;
     }
     if (!refresh(mount, error))

@@ -14,9 +14,14 @@ struct mount {
     struct source *source;
     struct stamp opened; /* of an archive's file, when it was last opened or found unfit */
     struct index index;
+    bool stays_on_top; /* of those that are attached later */
 };
 
-struct mount *mount_new(const char *path, const struct opening *opening, struct error *error);
+struct mount *mount_new(const char *path, const char *label, const struct opening *opening,
+                        struct error *error);
+
+/* A mount of a source that is in memory. Takes over the reference, after a failure too. */
+struct mount *mount_over(struct source *source, const char *label, struct error *error);
 void mount_free(struct mount *mount);
 
 /* Fails with `not_found` if the source has no folder `root`, unless it is a patch, which may have

@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     DEEPEST_FOLDER = 64
@@ -84,7 +83,8 @@ static bool fail_in_physfs(struct error *error) {
 
 static struct stamp current_stamp(const struct physfs_archive *physfs) {
     struct stat info = {0};
-    fstat(physfs->file.descriptor, &info);
+    if (!physfs->file.memory.bytes)
+        fstat(physfs->file.descriptor, &info);
     struct stamp stamp = disk_stamp(&info);
     stamp.modified = 0; /* renaming or deleting it leaves the bytes alone */
     return stamp;
@@ -125,7 +125,7 @@ static void destroy(struct physfs_archive *physfs) {
 
 static void physfs_archive_close(struct source *source) {
     struct physfs_archive *physfs = (struct physfs_archive *)source;
-    close(physfs->file.descriptor);
+    slice_close(&physfs->file);
     destroy(physfs);
 }
 

@@ -10,7 +10,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     LONGEST_LFS_POINTER = 1024
@@ -40,13 +39,9 @@ static struct source *open_zip_or_other(struct slice file, struct error *error) 
     return source;
 }
 
-static struct source *open_archive(const char *location, const struct opening *opening,
-                                   struct error *error) {
-    struct stat info;
-    int descriptor = disk_open(AT_FDCWD, location, 0, &info, error);
-    if (descriptor < 0)
-        return NULL;
-    struct slice file = {.descriptor = descriptor, .size = (uint64_t)info.st_size};
+/* Takes over the slice, after a failure too. */
+static struct source *open_slice(struct slice file, const struct opening *opening,
+                                 struct error *error) {
     struct source *source = NULL;
     if (file.size == 0) /* libzip would take it for a zip without entries */
         fail(error, ERROR_INVALID, "the file is empty");
@@ -55,8 +50,31 @@ static struct source *open_archive(const char *location, const struct opening *o
     if (!source && !error->code)
         source = open_zip_or_other(file, error);
     if (!source)
-        close(descriptor);
+        slice_close(&file);
     return source;
+}
+
+static struct source *open_archive(const char *location, const struct opening *opening,
+                                   struct error *error) {
+    struct stat info;
+    int descriptor = disk_open(AT_FDCWD, location, 0, &info, error);
+    if (descriptor < 0)
+        return NULL;
+    return open_slice((struct slice){.descriptor = descriptor, .size = (uint64_t)info.st_size},
+                      opening, error);
+}
+
+/* Gives a source that was just opened its first reference, and its location. Accepts NULL. */
+static struct source *locate(struct source *source, const char *location, struct error *error) {
+    if (!source)
+        return NULL;
+    atomic_init(&source->references, 1);
+    source->location = string_copy(location, strlen(location));
+    if (source->location)
+        return source;
+    source_release(source);
+    fail_out_of_memory(error);
+    return NULL;
 }
 
 struct source *source_open(const char *location, const struct opening *opening,
@@ -68,15 +86,16 @@ struct source *source_open(const char *location, const struct opening *opening,
     }
     struct source *source = S_ISDIR(info.st_mode) ? folder_open(opening->contained, error)
                                                   : open_archive(location, opening, error);
-    if (!source)
-        return NULL;
-    atomic_init(&source->references, 1);
-    source->location = string_copy(location, strlen(location));
-    if (source->location)
-        return source;
-    source_release(source);
-    fail_out_of_memory(error);
-    return NULL;
+    return locate(source, location, error);
+}
+
+struct source *source_open_memory(const char *label, struct buffer bytes,
+                                  const struct opening *opening, struct error *error) {
+    struct slice memory = {.descriptor = -1, .memory = bytes, .size = bytes.size};
+    struct source *source = open_slice(memory, opening, error);
+    if (source)
+        source->is_in_memory = true;
+    return locate(source, label, error);
 }
 
 struct source *source_retain(struct source *source) {

@@ -47,13 +47,18 @@ struct source_type {
 struct source {
     const struct source_type *type;
     atomic_size_t references;
-    char *location;                /* an absolute path */
+    char *location; /* an absolute path; a mere label if it is in memory */
+    bool is_in_memory;
     const struct archive *removed; /* the files that a patch takes from the packs below; or NULL */
 };
 
 /* Opens whatever is at `location`, with one reference. NULL on failure. */
 struct source *source_open(const char *location, const struct opening *opening,
                            struct error *error);
+
+/* Likewise, an archive in memory. Takes over `bytes`, after a failure too. */
+struct source *source_open_memory(const char *label, struct buffer bytes,
+                                  const struct opening *opening, struct error *error);
 struct source *source_retain(struct source *source);
 
 /* Accepts NULL. */

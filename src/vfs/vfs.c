@@ -52,11 +52,9 @@ static bool fail_to_mount(struct error *error, const char *path) {
     return fail(error, error->code, "cannot mount %s: %s", path, error_message(error));
 }
 
-uint64_t vfs_open(struct vfs *vfs, const char *path, const struct opening *opening,
-                  struct error *error) {
-    struct mount *mount = mount_new(path, opening, error);
+uint64_t vfs_add(struct vfs *vfs, const char *label, struct mount *mount, struct error *error) {
     if (!mount) {
-        fail_to_mount(error, path);
+        fail_to_mount(error, label);
         return 0;
     }
     list_append(&vfs->opened, &mount->in_stack);
@@ -64,16 +62,35 @@ uint64_t vfs_open(struct vfs *vfs, const char *path, const struct opening *openi
     return mount->id;
 }
 
+uint64_t vfs_open(struct vfs *vfs, const char *path, const struct opening *opening,
+                  struct error *error) {
+    return vfs_add(vfs, path, mount_new(path, path, opening, error), error);
+}
+
+static void put_in_stack(struct vfs *vfs, struct mount *mount) {
+    struct link *above = &vfs->attached;
+    while (above->previous != &vfs->attached && mount_of(above->previous)->stays_on_top)
+        above = above->previous;
+    list_append(above, &mount->in_stack); /* the list is a ring, so this is just below `above` */
+}
+
 bool vfs_attach(struct vfs *vfs, uint64_t id, const char *at, const char *root,
                 struct error *error) {
-    struct mount *mount = with_id(&vfs->opened, id);
+    struct mount *mount = find_mount(vfs, id);
     if (!mount)
         return fail(error, ERROR_NOT_FOUND, "no such mount is waiting to be attached");
     if (!mount_place(mount, at, root, error))
         return fail_to_mount(error, mount->label);
-    list_append(&vfs->attached, &mount->in_stack);
+    if (with_id(&vfs->opened, id))
+        put_in_stack(vfs, mount);
     watcher_remap(vfs->watcher, mount);
     return true;
+}
+
+void vfs_keep_on_top(struct vfs *vfs, uint64_t id) {
+    struct mount *mount = find_mount(vfs, id);
+    if (mount)
+        mount->stays_on_top = true;
 }
 
 const struct source *vfs_source(const struct vfs *vfs, uint64_t id) {

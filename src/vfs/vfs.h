@@ -50,9 +50,13 @@ void vfs_free(struct vfs *vfs);
 uint64_t vfs_open(struct vfs *vfs, const char *path, const struct opening *opening,
                   struct error *error);
 
-/* Puts an opened mount on top, showing its folder `root` as the folder `at`. */
+/* Puts an opened mount on top, showing its folder `root` as the folder `at`. One that is attached
+ * already keeps its place in the stack. */
 bool vfs_attach(struct vfs *vfs, uint64_t id, const char *at, const char *root,
                 struct error *error);
+
+/* From now on, what is attached goes below this mount. */
+void vfs_keep_on_top(struct vfs *vfs, uint64_t id);
 
 /* The source of a mount, attached or not. NULL for an unknown id. */
 const struct source *vfs_source(const struct vfs *vfs, uint64_t id);

@@ -10,7 +10,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     MOST_IDLE_READERS = 32
@@ -125,7 +124,7 @@ static void destroy(struct zip_archive *zip) {
 
 static void zip_archive_close(struct source *source) {
     struct zip_archive *zip = (struct zip_archive *)source;
-    close(zip->file.descriptor);
+    slice_close(&zip->file);
     destroy(zip);
 }
 

@@ -1,25 +1,40 @@
 -- A manager's mounts.
 local check = require("resman.support.check")
+local sorted_keys = require("resman.support.sorted_keys")
 local wrapper = require("resman.manager.wrapper")
 
 ---@class resman.MountOptions
 ---@field at? string the folder in which its files show
 ---@field root? string the folder inside it to use
 ---@field key? string the 32 bytes that open an encrypted pack
+---@field nested? boolean the source is the name of a mounted file, and no path
+---@field bytes? string the archive itself, for which the source is only a label
 
----@class resman.ModMountOptions: resman.MountOptions
+---@class resman.InnerMountOptions: resman.MountOptions
+---@field foreign? boolean it was not made for resman, so its resources.json may mean anything
 ---@field contained? boolean follow no symbolic links
 ---@field unwrap? boolean look for a wrapper folder even where no mod.json shows one
 
 ---@class resman.Mount
 ---@field source string as it was given
----@field real_path string
+---@field real_path? string if it was mounted by a path
+---@field depth integer how many mounts it lies in
+---@field at? string
+---@field has_root? boolean whether it has a root, by request or otherwise
 
 ---@class resman.Manager
 ---@field _mounts table<integer, resman.Mount>? by key; a later mount has a higher one
+---@field _game_source? string the game, if a back end has mounted only a folder of it
+---@field _preferred_root? string a folder that mounts start from if they have it
 local Manager = {}
 
-local MOUNT_OPTIONS = { at = check.string, root = check.string, key = check.string }
+local MOUNT_OPTIONS = {
+  at = check.string,
+  root = check.string,
+  key = check.string,
+  nested = check.boolean,
+  bytes = check.string,
+}
 
 ---@param core resman.Core
 ---@param folder string?
@@ -63,11 +78,20 @@ local function add_ids(rm, key, at, root)
   return rm:_add_ids(key, ids, at, is_pack)
 end
 
+---@param core resman.Core
+---@param key integer of a mount that shows the whole of its source
+---@param folder string
+---@return boolean
+local function has_folder(core, key, folder)
+  local files, folders = core.entries(folder, key)
+  return files ~= nil and (next(files) or next(folders)) ~= nil
+end
+
 ---Works out `at` and `root`, and defines the ids: all that can go wrong before a mount shows.
 ---@param rm resman.Manager
 ---@param key integer
 ---@param source string
----@param options resman.ModMountOptions
+---@param options resman.InnerMountOptions
 ---@return string? at
 ---@return string? root_or_message
 ---@return string? code
@@ -77,10 +101,13 @@ local function prepare(rm, key, source, options)
   if not at then
     return nil, message, code
   end
+  local is_archive = options.nested or options.bytes or core.is_archive(source)
   local root
   if options.root then
     root, message, code = folder_name(core, options.root)
-  elseif options.unwrap or core.is_archive(source) and not core.is_pack(key) then
+  elseif rm._preferred_root and has_folder(core, key, rm._preferred_root) then
+    root = rm._preferred_root
+  elseif options.unwrap or is_archive and not core.is_pack(key) then
     root, message, code = wrapper.find(core, key, source, options.unwrap)
   else
     root = ""
@@ -90,7 +117,7 @@ local function prepare(rm, key, source, options)
   end
   local ok
   ok, message, code = add_ids(rm, key, at, root)
-  if not ok then
+  if not ok and not options.foreign then
     return nil, message, code
   end
   return at, root
@@ -99,18 +126,61 @@ end
 ---@param rm resman.Manager
 ---@param key integer
 ---@param source string
----@param options resman.ModMountOptions
+---@param options resman.InnerMountOptions
+---@param depth integer
 ---@return true? ok
 ---@return string? message
 ---@return string? code
-local function attach(rm, key, source, options)
+local function attach(rm, key, source, options, depth)
   local at, root, code = prepare(rm, key, source, options)
   if not at then
     return nil, ("cannot mount %s: %s"):format(source, root), code
   end
   rm._mounts = rm._mounts or {}
-  rm._mounts[key] = { source = source, real_path = rm._core.real_path(source) }
+  rm._mounts[key] = {
+    source = source,
+    real_path = not (options.nested or options.bytes) and rm._core.real_path(source) or nil,
+    depth = depth,
+    at = at,
+    has_root = options.root ~= nil or root ~= "",
+  }
   return rm._core.attach_mount(key, at, root --[[@as string]])
+end
+
+---@param rm resman.Manager
+---@param source string
+---@param options resman.InnerMountOptions
+---@return integer? key
+---@return any depth_or_message
+---@return string? code
+local function open(rm, source, options)
+  if options.nested then
+    return require("resman.manager.nested").open(rm, source, options.key)
+  elseif options.bytes then
+    return rm._core.open_bytes(source, options.bytes, options.key)
+  end
+  return rm._core.open_mount(source, options.contained, options.key)
+end
+
+---Has the mounts that hold the folder `root` show that folder alone: those so far, and those to
+---come. One that was given a root of its own keeps it.
+---@param root string
+function Manager:_prefer_root(root)
+  local core = self._core
+  root = core.normalise(root) or root
+  self._preferred_root = root
+  for _, key in ipairs(sorted_keys(self._mounts or {})) do
+    local mount = self._mounts[key]
+    if not mount.has_root and mount.at == "" and has_folder(core, key, root) then
+      self:_remove_ids(key)
+      local ok, message = add_ids(self, key, "", root)
+      if not ok then
+        self:_log("warning", ("%s: %s"):format(mount.source, message))
+      end
+      mount.has_root = core.attach_mount(key, "", root)
+    end
+  end
+  self:_forget_assets()
 end
 
 ---Takes away one mount and its ids.
@@ -124,19 +194,19 @@ function Manager:_unmount(key)
   self:_forget_assets()
 end
 
----Like `mount`, with the options that mods need. Returns the key for `_unmount`.
+---Like `mount`, with the options that mods and back ends need. Returns the key for `_unmount`.
 ---@param source string
----@param options resman.ModMountOptions
+---@param options resman.InnerMountOptions
 ---@return integer? key
 ---@return string? message
 ---@return string? code
 function Manager:_mount(source, options)
-  local key, message, code = self._core.open_mount(source, options.contained, options.key)
+  local key, depth_or_message, code = open(self, source, options)
   if not key then
-    return nil, message, code
+    return nil, depth_or_message, code
   end
-  local returned, ok
-  returned, ok, message, code = pcall(attach, self, key, source, options)
+  local returned, ok, message
+  returned, ok, message, code = pcall(attach, self, key, source, options, depth_or_message or 0)
   if returned and ok then
     self:_forget_assets()
     return key
@@ -158,6 +228,9 @@ function Manager:mount(source, options)
   check.string(source, "the source")
   if options ~= nil then
     check.options(options, MOUNT_OPTIONS, "the mount's options")
+    if options.nested and options.bytes then
+      check.misuse("a mount is either nested or made of bytes, not both")
+    end
   end
   local key, message, code = self:_mount(source, options --[[@as table]] or {})
   if not key then

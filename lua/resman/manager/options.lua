@@ -14,6 +14,7 @@ local check = require("resman.support.check")
 ---@field steps? number
 ---@field nesting? integer
 ---@field depth? integer
+---@field mount_depth? integer
 ---@field name_bytes? integer
 ---@field mod_instructions? number
 ---@field mod_bytes? number
@@ -48,6 +49,7 @@ local DEFAULT_LIMITS = {
   steps = 1000000,
   nesting = 200,
   depth = 64,
+  mount_depth = 8,
   name_bytes = 4096,
   mod_instructions = 100000000,
   mod_bytes = 256 * 1024 * 1024,
@@ -80,6 +82,7 @@ local LIMITS = {
   steps = check.amount,
   nesting = integer_within(1, 1000),
   depth = integer_within(1, 1000),
+  mount_depth = integer_within(0, 1000),
   name_bytes = integer_within(1, 1024 * 1024),
   mod_instructions = check.amount,
   mod_bytes = check.amount,

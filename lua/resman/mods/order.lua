@@ -11,8 +11,6 @@ local names = require("resman.support.names")
 
 local order = {}
 
-local ARCHIVES = { zip = true, ["7z"] = true, pack = true, pak = true, pk3 = true, love = true }
-
 ---@param rm resman.Manager
 ---@param id string
 ---@return resman.Manifest?
@@ -98,7 +96,7 @@ local function list_sources(rm, folder)
     is_loaded[core.real_path(mod.manifest.source)] = true
   end
   for name in pairs(files) do
-    folders[name] = ARCHIVES[name:lower():match("%.([^.]*)$")]
+    folders[name] = names.is_archive(name) or nil
   end
   for name in pairs(folders) do
     local source = folder:gsub("/+$", "") .. "/" .. name

@@ -1,6 +1,8 @@
 -- The parts of a name: a path or an "@id", and perhaps a suffix after "|".
 local names = {}
 
+local ARCHIVES = { zip = true, ["7z"] = true, pack = true, pak = true, pk3 = true, love = true }
+
 ---@param name string
 ---@return boolean
 function names.is_id(name)
@@ -21,6 +23,13 @@ end
 function names.is_hidden(path)
   path = "/" .. path .. "/"
   return (path:find("/.", 1, true) or path:find("/__MACOSX/", 1, true)) ~= nil
+end
+
+---Whether a file is named as archives are.
+---@param path string
+---@return boolean
+function names.is_archive(path)
+  return ARCHIVES[path:lower():match("%.([^.]*)$")] == true
 end
 
 ---Spells a file's name so that it cannot be taken for an id.

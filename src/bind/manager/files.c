@@ -3,6 +3,7 @@
 #include "bind/manager/manager.h"
 #include "types/compiled/compiled.h"
 #include "vfs/fold.h"
+#include "vfs/inner.h"
 #include "vfs/name.h"
 #include "vfs/pack/pack.h"
 #include "vfs/vfs.h"
@@ -118,6 +119,27 @@ static int files_find(struct call *call) {
     return 2;
 }
 
+/* Only a folder knows the times of its files, and a pack does not list their sizes. */
+static int files_info(struct call *call) {
+    lua_State *L = call->L;
+    struct holding *holding = hold_file(call, 0);
+    if (!holding)
+        return failed(call);
+    const struct file *file = &holding->file;
+    const struct source *source = file->source;
+    struct stat info = {0};
+    if (source->type->is_live)
+        info.st_mtime = (time_t)(file->stamp.modified / 1000000000);
+    else if (!source->is_in_memory)
+        stat(source->location, &info);
+    lua_pushinteger(L, (lua_Integer)file->stamp.mount);
+    lua_pushstring(L, file->name);
+    lua_pushlstring(L, (const char *)&file->stamp, sizeof file->stamp);
+    lua_pushinteger(L, (lua_Integer)info.st_mtime);
+    lua_pushinteger(L, (lua_Integer)file->stamp.size);
+    return source_is_pack(source) ? 4 : 5;
+}
+
 static const struct holding *push_start(struct call *call, uint64_t mount, size_t count) {
     struct holding *holding = hold_file(call, mount);
     size_t max_bytes = manager_limits(call->manager)->file_bytes;
@@ -213,20 +235,45 @@ static int files_is_archive(struct call *call) {
     return 1;
 }
 
-static int files_open_mount(struct call *call) {
-    const char *path = check_path(call, 1);
-    struct opening opening = {
-        .contained = lua_toboolean(call->L, 2),
-        .limits = manager_limits(call->manager),
-        .restore = compiled_restore,
-    };
-    uint64_t mount = path && check_key(call, 3, &opening.key)
-                         ? vfs_open(manager_vfs(call->manager), path, &opening, &call->error)
-                         : 0;
+/* The key is the third argument of every call that opens a mount. */
+static bool check_opening(struct call *call, struct opening *opening) {
+    opening->limits = manager_limits(call->manager);
+    opening->restore = compiled_restore;
+    return check_key(call, 3, &opening->key);
+}
+
+static int push_mount(struct call *call, uint64_t mount) {
     if (mount == 0)
         return failed(call);
     lua_pushinteger(call->L, (lua_Integer)mount);
     return 1;
+}
+
+static int files_open_mount(struct call *call) {
+    const char *path = check_path(call, 1);
+    struct opening opening = {.contained = lua_toboolean(call->L, 2)};
+    if (!path || !check_opening(call, &opening))
+        return failed(call);
+    return push_mount(call, vfs_open(manager_vfs(call->manager), path, &opening, &call->error));
+}
+
+static int files_open_bytes(struct call *call) {
+    size_t size = 0;
+    const char *label = check_path(call, 1), *bytes = luaL_checklstring(call->L, 2, &size);
+    struct opening opening = {0};
+    if (!label || !check_opening(call, &opening))
+        return failed(call);
+    return push_mount(call, vfs_open_bytes(manager_vfs(call->manager), label, bytes, size, &opening,
+                                           &call->error));
+}
+
+static int files_open_nested(struct call *call) {
+    const struct holding *holding = hold_file(call, optional_mount(call->L, 2));
+    struct opening opening = {0};
+    if (!holding || !check_opening(call, &opening))
+        return failed(call);
+    return push_mount(call, vfs_open_nested(manager_vfs(call->manager), holding->file.name,
+                                            &holding->file, &opening, &call->error));
 }
 
 static int files_is_pack(struct call *call) {
@@ -259,6 +306,11 @@ static int files_attach_mount(struct call *call) {
                                             call->text.chars + root, &call->error));
 }
 
+static int files_keep_on_top(struct call *call) {
+    vfs_keep_on_top(manager_vfs(call->manager), (uint64_t)luaL_checkinteger(call->L, 1));
+    return 0;
+}
+
 static int files_close_mount(struct call *call) {
     vfs_close(manager_vfs(call->manager), (uint64_t)luaL_checkinteger(call->L, 1));
     return 0;
@@ -269,6 +321,7 @@ const struct binding file_bindings[] = {
     {"fold", .guarded = files_fold},
     {"resolve", .guarded = files_resolve},
     {"find_file", .guarded = files_find},
+    {"file_info", .guarded = files_info},
     {"read_file", .guarded = files_read},
     {"head", .guarded = files_head},
     {"entries", .guarded = files_entries},
@@ -276,9 +329,12 @@ const struct binding file_bindings[] = {
     {"file_identity", .guarded = files_identity},
     {"is_archive", .guarded = files_is_archive},
     {"open_mount", .guarded = files_open_mount},
+    {"open_bytes", .guarded = files_open_bytes},
+    {"open_nested", .guarded = files_open_nested},
     {"is_pack", .guarded = files_is_pack},
     {"read_pack_entry", .guarded = files_read_pack_entry},
     {"attach_mount", .guarded = files_attach_mount},
+    {"keep_on_top", .guarded = files_keep_on_top},
     {"close_mount", .guarded = files_close_mount},
     {0},
 };

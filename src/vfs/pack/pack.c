@@ -11,7 +11,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define SHEETS PACK_FOLDER PART_SHEET "/"
 
@@ -120,7 +119,7 @@ static void destroy(struct pack *pack) {
 
 static void pack_close(struct source *source) {
     struct pack *pack = (struct pack *)source;
-    close(pack->directory.file.descriptor);
+    slice_close(&pack->directory.file);
     destroy(pack);
 }
 

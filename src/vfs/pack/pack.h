@@ -8,7 +8,7 @@
 /* The one part that can stand in for its file, which the opening's `restore` then rebuilds. */
 #define PART_SHEET "sheet"
 
-/* Takes over the descriptor if it succeeds. NULL with no error if the file is not a pack. */
+/* Takes over the slice if it succeeds. NULL with no error if the file is not a pack. */
 struct source *pack_open(struct slice file, const struct opening *opening, struct error *error);
 
 bool source_is_pack(const struct source *source);
