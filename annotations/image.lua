@@ -7,8 +7,8 @@
 ---@field y integer
 ---@field w integer 0 for a trimmed cell that is empty
 ---@field h integer
----@field ox integer from the position to the rectangle's top-left corner
----@field oy integer
+---@field ox number from the position to the rectangle's top-left corner
+---@field oy number
 ---@field duration number seconds; 0 holds
 ---@field flip_x boolean
 

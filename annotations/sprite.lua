@@ -47,6 +47,8 @@ function Sprite:animator(options) end
 ---@field action string
 ---@field direction resman.Direction
 ---@field finished boolean
+---@field index integer? the step that shows, from 1
+---@field speed number
 local Animator = {}
 
 ---@param action string
@@ -62,6 +64,13 @@ function Animator:set_hp(percent) end
 
 --- Starts the current action again.
 function Animator:reset() end
+
+--- Goes to the start of a step of the current animation.
+---@param index integer from 1
+function Animator:seek(index) end
+
+---@param factor number multiplies the time that `update` passes; 0 pauses
+function Animator:set_speed(factor) end
 
 ---@param dt number seconds
 function Animator:update(dt) end
@@ -92,7 +101,13 @@ function core.draft_source(draft, src) end
 ---@param draft userdata
 ---@param set string
 ---@return integer? count
+---@return integer? columns
 function core.draft_cells(draft, set) end
+
+---@param draft userdata
+---@param x number
+---@param y number
+function core.draft_shift(draft, x, y) end
 
 ---@param draft userdata
 ---@param set string

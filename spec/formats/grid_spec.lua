@@ -32,6 +32,59 @@ describe("a grid sprite", function()
     end
   end)
 
+  it("takes cells by place, row by row", function()
+    for expected, cells in pairs {
+      ["5 6 7"] = { columns = "2-4", rows = 2 },
+      ["7 4 3 0"] = { columns = { 4, "1" }, rows = "2-1" },
+      ["4 5 6 7"] = { rows = 2 },
+      ["2 6"] = { columns = 3 },
+      ["0 1 5 7"] = { { columns = "1-2", rows = 1 }, { cells = { columns = 2, rows = 2 } }, 8 },
+    } do
+      local steps = untrimmed({ walk = { cells = cells, duration = 0.25 } }):steps("walk")
+      assert.equal(expected, sprites.spell(steps))
+    end
+  end)
+
+  it("finds a place in a trimmed sheet too: loose, dyed again, and from a pack", function()
+    local packs = require("spec.packs.rig")
+    local files = { ["sheet.png"] = sprites.SHEET, ["a.xml"] = packs.sprite_xml("sheet.png") }
+    local params = grid { a = { cells = { columns = 3, rows = 2 } } }
+    for _, rm in ipairs { support.manager(files), (packs.mount((packs.pack(files)))) } do
+      for _, dye in ipairs { "|R:#00ff00", "|R:#0000ff", "" } do
+        assert.equal(6 - 4, assert(rm:sprite("sheet.png" .. dye, params)):steps("a")[1].ox)
+      end
+    end
+  end)
+
+  it("names the place that is wrong", function()
+    for text, cells in pairs {
+      ['cells.columns has "2-5", but the image has 4 columns'] = { columns = "2-5", rows = 1 },
+      ['cells[1].rows has "3", but the image has 2 rows'] = { { rows = 3 } },
+      ['"x", which is neither a column'] = { columns = "x" },
+      ["cells.rows is empty"] = { rows = {} },
+      ["did you mean 'rows'?"] = { columns = 1, row = 1 },
+      ["has both cells and columns or rows"] = { cells = 1, rows = 1 },
+    } do
+      fails("invalid", text, load { a = { cells = cells, duration = 1 } })
+    end
+  end)
+
+  it("takes an origin between pixels, and mirrors about it", function()
+    local walk = { right = { cells = 1 }, left = { mirror = "right" } }
+    local sprite = assert(load({ walk = walk }, { origin = { 2.5, -0.3 } }))
+    local right, left = sprite:steps("walk", "right")[1], sprite:steps("walk", "left")[1]
+    assert.same({ -2.5, 2.3, 1.5, 2.3 }, { right.ox, right.oy, left.ox, left.oy })
+    local rm = sprites.manager {}
+    local canvas = rm:image("canvas", { width = 8, height = 8 })
+    canvas:paste(
+      rm:sprite("sheet.png", grid(nil, { origin = { 2.4, 0.6 } })):steps("stand")[1],
+      4,
+      4
+    )
+    assert.same({ 255, 0, 0, 255 }, { canvas:pixel(2, 5) })
+    fails("invalid", 'origin[1] must be a number, not "1"', load(nil, { origin = { "1", 1 } }))
+  end)
+
   it("takes a duration and an offset for each cell", function()
     local cells = { 1, { cells = 2, duration = 3, ox = 1, oy = -2 }, 3 }
     local steps = untrimmed({ a = { cells = cells, duration = { 1, 2, 4 } } }):steps("a")

@@ -7,7 +7,7 @@ local HANDLE = [[
 
 local PLAYER = [[
   play(action,direction?) face(direction) set_hp(number) reset() update(number) on(event,hook)undo
-  release(when?) ]]
+  seek(size) set_speed(number) release(when?) ]]
 
 local METHODS = {
   manager = [[
@@ -46,7 +46,8 @@ local METHODS = {
     sprite()builder ]],
   builder = [[
     image(picture)handle imageset(word,picture,size,size,cutting?) event(word,any)
-    animation(action,direction,steps,number?) build()product ]],
+    animation(action,direction,steps,number?) columns(word) shift(number,number)
+    build()product ]],
 }
 
 local FUNCTIONS = {

@@ -23,10 +23,10 @@ local GROUND, CELL, INK = { 38, 42, 52, 255 }, { 104, 112, 128, 255 }, { 226, 23
 function contact.enclose(frames, box)
   for _, frame in ipairs(frames) do
     if frame.image and frame.w > 0 then
-      box = box or { left = frame.ox, top = frame.oy, right = frame.ox, bottom = frame.oy }
-      box.left, box.top = math.min(box.left, frame.ox), math.min(box.top, frame.oy)
-      box.right = math.max(box.right, frame.ox + frame.w)
-      box.bottom = math.max(box.bottom, frame.oy + frame.h)
+      local x, y = math.floor(frame.ox + 0.5), math.floor(frame.oy + 0.5) -- as `paste` does
+      box = box or { left = x, top = y, right = x, bottom = y }
+      box.left, box.top = math.min(box.left, x), math.min(box.top, y)
+      box.right, box.bottom = math.max(box.right, x + frame.w), math.max(box.bottom, y + frame.h)
     end
   end
   return box

@@ -24,15 +24,23 @@ local DIRECTIONS = {
 ---@field animator? resman.Animator while the sprite is ready
 ---@field has_action? boolean false if it plays `stand` for lack of the action
 
+---@class resman.Sought
+---@field index integer
+---@field count? integer of the leader's steps, if there was a leader
+---@field seconds number that the leader takes to get to that step
+
 ---@class resman.Compound
 ---@field action string
 ---@field direction resman.Direction
 ---@field finished boolean
+---@field index integer?
+---@field speed number
 ---@field package _layers resman.Layer[] in the order they were first set
 ---@field package _stack resman.Layer[] back to front
 ---@field package _order string[]
 ---@field package _frames resman.Frame[]
 ---@field package _asked string the action that was last played
+---@field package _sought? resman.Sought where it started, if not at its first step
 ---@field package _elapsed number since it started
 ---@field package _hp number
 ---@field package _seed number shared, so that layers with the same chances choose alike
@@ -73,6 +81,28 @@ local function follow_first_layer(self)
   relay.follow(self._relay, self._layers[1] and self._layers[1].animator)
 end
 
+---@param layer resman.Layer that is ready
+---@param hp number
+---@return resman.Step[]
+local function steps_of(layer, hp)
+  local animator = assert(layer.animator)
+  return layer.sprite:steps(animator.action, animator.direction, hp) or {}
+end
+
+---Takes a layer to the step that was sought, if it has as many as the leader had.
+---@param self resman.Compound
+---@param layer resman.Layer that is ready
+---@param sought resman.Sought
+---@return boolean
+local function try_seek(self, layer, sought)
+  local count = #steps_of(layer, self._hp)
+  local can_seek = count == (sought.count or count) and sought.index <= count
+  if can_seek then
+    layer.animator:seek(sought.index)
+  end
+  return can_seek
+end
+
 ---@param self resman.Compound
 ---@param layer resman.Layer
 local function join(self, layer)
@@ -80,10 +110,14 @@ local function join(self, layer)
   animator:set_hp(self._hp)
   animator:face(self.direction)
   layer.has_action = animator:play(self._asked)
-  if self._elapsed > 0 then
-    animator:update(self._elapsed)
-  end
   layer.animator = animator
+  local sought, behind = self._sought, self._elapsed
+  if sought and not try_seek(self, layer, sought) then
+    behind = behind + sought.seconds
+  end
+  if behind > 0 then
+    animator:update(behind)
+  end
 end
 
 ---@param layer resman.Layer
@@ -146,7 +180,7 @@ end
 ---@param from_start boolean
 local function play_all(self, action, from_start)
   if from_start then
-    self._asked, self._elapsed = action, 0
+    self._asked, self._sought, self._elapsed = action, nil, 0
   end
   for _, layer in ipairs(self._layers) do
     local animator = layer.animator
@@ -160,14 +194,6 @@ local function play_all(self, action, from_start)
       end
     end
   end
-end
-
----@param layer resman.Layer that is ready
----@param hp number
----@return integer
-local function count_steps(layer, hp)
-  local animator = assert(layer.animator)
-  return #(layer.sprite:steps(animator.action, animator.direction, hp) or {})
 end
 
 ---An animator starts over when it turns to an animation of another length. If the leader does, so
@@ -184,10 +210,10 @@ local function change_pose(self, direction, hp)
   local lead, all_restart = leader(self), false
   for _, layer in ipairs(self._layers) do
     if layer.animator then
-      local count = count_steps(layer, old_hp)
+      local count = #steps_of(layer, old_hp)
       layer.animator:face(direction)
       layer.animator:set_hp(hp)
-      local restarted = count_steps(layer, hp) ~= count
+      local restarted = #steps_of(layer, hp) ~= count
       if restarted and layer == lead then
         all_restart = true
       elseif restarted and not all_restart then
@@ -300,10 +326,47 @@ function Compound:reset()
   play_all(self, self.action, true)
 end
 
+---Goes to the start of one of the leader's steps. A layer with another number of steps goes to the
+---same time.
+---@param index integer from 1
+function Compound:seek(index)
+  refresh(self)
+  local lead = leader(self)
+  local steps = lead and steps_of(lead, self._hp)
+  check.integer(index, "the index", 1, steps and #steps or 2 ^ 31 - 1)
+  local sought = { index = index, count = steps and #steps, seconds = 0 }
+  for i, step in ipairs(steps or {}) do
+    sought.seconds = sought.seconds + (i < index and step.duration or 0)
+  end
+  play_all(self, self.action, true)
+  self._sought = sought
+  for _, layer in ipairs(self._layers) do
+    if layer.animator and not try_seek(self, layer, sought) then
+      leave(layer)
+      join(self, layer) -- anew, so that no listener hears of the steps on the way
+    end
+  end
+  follow_first_layer(self)
+end
+
+---@param factor number multiplies the time that `update` passes; 0 pauses
+function Compound:set_speed(factor)
+  check_live(self)
+  check.number(factor, "the speed")
+  if factor < 0 or factor == math.huge then
+    check.misuse("the speed must be finite and not negative, got %s", factor)
+  end
+  self.speed = factor
+end
+
 ---@param dt number seconds
 function Compound:update(dt)
   refresh(self)
   check.number(dt, "dt", 0)
+  if self.speed == 0 then
+    return
+  end
+  dt = dt * self.speed
   self._elapsed = self._elapsed + dt
   local layers = self._layers
   for i = 1, #layers do
@@ -365,12 +428,15 @@ function metatable.__close(self)
 end
 
 function metatable.__index(self, key)
-  if key ~= "action" and key ~= "finished" then
+  if key ~= "action" and key ~= "finished" and key ~= "index" then
     return Compound[key]
   end
   local layer = leader(self)
   if layer then
     return layer.animator[key]
+  end
+  if key == "index" then
+    return nil
   end
   return key == "action" and self._asked
 end
@@ -379,6 +445,7 @@ end
 return function()
   local self = setmetatable({
     direction = "down",
+    speed = 1,
     _layers = {},
     _stack = {},
     _order = {},

@@ -1,5 +1,6 @@
 -- Checks of values that come from a file or from params. `where` names the file and the place in
 -- it, and a bad value fails the load.
+local check = require("resman.support.check")
 
 local fields = {}
 
@@ -44,6 +45,17 @@ function fields.table(value, where)
   return type(value) == "table" and value or fields.expected("a table", value, where)
 end
 
+---@param value any a table, with no other keys than the `known` ones
+---@param known table<string, true>
+---@param where string
+function fields.keys(value, known, where)
+  for key in pairs(fields.table(value, where)) do
+    if not known[key] then
+      fields.fail(where, "has an unknown key %s%s", fields.show(key), check.hint(key, known))
+    end
+  end
+end
+
 ---@param value any
 ---@param where string
 ---@return any[]
@@ -79,6 +91,18 @@ function fields.integer(value, where, lowest, highest)
     fields.expected(("at most %d"):format(highest), value, where)
   end
   return math.floor(value)
+end
+
+---@param value any
+---@param where string
+---@return number
+function fields.number(value, where)
+  if type(value) ~= "number" or value ~= value then
+    fields.expected("a number", value, where)
+  elseif math.abs(value) > LARGEST then
+    fields.expected(("from %d to %d"):format(-LARGEST, LARGEST), value, where)
+  end
+  return value
 end
 
 ---@param value any

@@ -1,6 +1,6 @@
 -- A sprite cut from an image by its params alone.
-local check = require("resman.support.check")
 local fields = require("resman.formats.fields")
+local read_cells = require("resman.formats.grid_cells")
 
 local fail = fields.fail
 
@@ -16,25 +16,14 @@ end
 
 local PARAMS = set_of("width height margin spacing origin actions trim variant")
 local ANIMATION = set_of("cells duration after mirror")
-local PART = set_of("cells duration ox oy")
 local DIRECTIONS = set_of("default up down left right upleft upright downleft downright")
 
 ---@class resman.GridSheet
 ---@field ctx resman.Context
 ---@field name string
 ---@field count integer of its cells
+---@field columns integer
 ---@field actions table<string, table> as given
-
----@param values any
----@param known table<string, true>
----@param where string
-local function check_keys(values, known, where)
-  for key in pairs(fields.table(values, where)) do
-    if not known[key] then
-      fail(where, "has an unknown key %s%s", fields.show(key), check.hint(key, known))
-    end
-  end
-end
 
 ---@param values table
 ---@param where string
@@ -46,57 +35,6 @@ local function sorted_names(values, where)
   end
   table.sort(names)
   return names
-end
-
----Calls `add` with each cell of a number, or of a string such as "1,3-5".
----@param sheet resman.GridSheet
----@param cells any
----@param where string
----@param add fun(cell: integer)
-local function each_cell(sheet, cells, where, add)
-  local text = type(cells) == "number" and ("%.14g"):format(cells) or cells
-  if type(text) ~= "string" then
-    fields.expected('a number, a list or a string such as "1,3-5"', cells, where)
-  end
-  for item in (text .. ","):gmatch("([^,]*),") do
-    local first, last = item:match("^%s*(%d+)%s*%-%s*(%d+)%s*$")
-    first = tonumber(first or item:match("^%s*(%d+)%s*$"))
-    last = tonumber(last or first or "")
-    if not (first and last) then
-      return fail(where, 'has "%s", which is neither a cell nor a range such as 3-5', item)
-    elseif math.min(first, last) < 1 or math.max(first, last) > sheet.count then
-      fail(where, 'has "%s", but the image has %d cells, counted from 1', item, sheet.count)
-    end
-    for cell = first, last, first <= last and 1 or -1 do
-      add(cell)
-    end
-  end
-end
-
----The frames of an animation, some perhaps without a duration.
----@param sheet resman.GridSheet
----@param cells any
----@param where string
----@return table steps
-local function read_cells(sheet, cells, where)
-  local steps, parts = {}, type(cells) == "table" and cells or { cells }
-  if #parts == 0 then
-    fail(where, "is missing or empty")
-  end
-  for i, part in ipairs(fields.list(parts, where)) do
-    local here = parts == cells and ("%s[%d]"):format(where, i) or where
-    part = type(part) == "table" and part or { cells = part }
-    check_keys(part, PART, here)
-    local duration = part.duration ~= nil and fields.amount(part.duration, here .. ".duration")
-    local ox = fields.integer(part.ox or 0, here .. ".ox")
-    local oy = fields.integer(part.oy or 0, here .. ".oy")
-    each_cell(sheet, part.cells, here, function(cell)
-      fields.within_limit(sheet.ctx, "steps", #steps + 1, where)
-      steps[#steps + 1] = { set = "sheet", cell = cell, duration = duration, ox = ox, oy = oy }
-      sheet.ctx:yield()
-    end)
-  end
-  return steps
 end
 
 ---@param steps table
@@ -140,7 +78,7 @@ end
 ---@return table steps
 local function read_animation(sheet, action, siblings, key, where)
   local own = siblings[key]
-  check_keys(own, ANIMATION, where)
+  fields.keys(own, ANIMATION, where)
   local source = own.mirror == nil and own or siblings[own.mirror]
   if own.mirror ~= nil and own.cells ~= nil then
     fail(where, "has both cells and a mirror")
@@ -177,7 +115,7 @@ local function read_action(sheet, action)
       fail(where, "has directions, so its %s belongs inside each of them", key)
     end
   end
-  check_keys(given, DIRECTIONS, where)
+  fields.keys(given, DIRECTIONS, where)
   local animations = {}
   for _, direction in ipairs(sorted_names(given, where)) do
     local here = where .. "." .. direction
@@ -220,8 +158,12 @@ local function cut(b, name, params)
     if type(origin) ~= "table" or #origin ~= 2 then
       fields.expected("two numbers, as in { 8, 16 }", origin, name .. ": origin")
     end
-    options.ox = math.floor(width / 2) - fields.integer(origin[1], name .. ": origin[1]")
-    options.oy = height - fields.integer(origin[2], name .. ": origin[2]")
+    local x = fields.number(origin[1], name .. ": origin[1]")
+    local y = fields.number(origin[2], name .. ": origin[2]")
+    local whole_x, fraction_x = math.modf(x)
+    local whole_y, fraction_y = math.modf(y)
+    options.ox, options.oy = math.floor(width / 2) - whole_x, height - whole_y
+    b:shift(-fraction_x, -fraction_y)
   end
   local count = b:imageset("sheet", name, width, height, options)
   if count == 0 then
@@ -235,7 +177,7 @@ end
 ---@param params table
 ---@return userdata
 return function(ctx, name, params)
-  check_keys(params, PARAMS, name .. ": params")
+  fields.keys(params, PARAMS, name .. ": params")
   if type(params.trim) ~= "boolean" then
     fields.expected("true or false", params.trim, name .. ": trim")
   end
@@ -243,6 +185,7 @@ return function(ctx, name, params)
   actions = next(actions) and actions or { stand = { cells = 1 } }
   local b = ctx:sprite()
   local sheet = { ctx = ctx, name = name, count = cut(b, name, params), actions = actions }
+  sheet.columns = b:columns("sheet")
 
   local names, animations, total = sorted_names(actions, name .. ": actions"), {}, 0
   for _, action in ipairs(names) do

@@ -69,8 +69,9 @@ local function integer_or(default, value, what, lowest, highest)
 end
 
 ---@param state resman.BuilderState
+---@return any never
 local function invalid(state, where, format, ...)
-  failure.raise(("%s: %s: " .. format):format(state.record.name, where, ...), "invalid")
+  return failure.raise(("%s: %s: " .. format):format(state.record.name, where, ...), "invalid")
 end
 
 ---Keeps an event's data with the sprite, and returns its key there.
@@ -196,7 +197,24 @@ function Builder:imageset(name, src, width, height, options)
     })
     unwrap(core.draft_imageset(draft, name, imageset, ox, oy))
   end
-  return core.draft_cells(draft, name) --[[@as integer]]
+  return (core.draft_cells(draft, name)) --[[@as integer]]
+end
+
+---How many cells of an imageset lie in each row.
+---@param name string
+---@return integer
+function Builder:columns(name)
+  local state = state_of(self)
+  local _, columns = state.core.draft_cells(state.draft, name)
+  return columns or invalid(state, "columns", 'unknown imageset "%s"', name)
+end
+
+---Moves every frame of the sprite by less than a pixel, and a mirrored one the other way.
+---@param x number
+---@param y number
+function Builder:shift(x, y)
+  local state = state_of(self)
+  state.core.draft_shift(state.draft, x, y)
 end
 
 ---Gives an action its animation in one direction, in place of any that it had.

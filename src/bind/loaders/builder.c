@@ -96,7 +96,8 @@ static int fill_source(struct call *call) {
     return 1;
 }
 
-/* draft_cells(draft, set): how many it has, or nil if there is no such imageset. */
+/* draft_cells(draft, set): how many it has, and how many in a row; or nil if there is no such
+ * imageset. */
 static int count_cells(struct call *call) {
     const char *name = check_string(call->L, 2, "the imageset's name");
     struct load *load = NULL;
@@ -104,7 +105,18 @@ static int count_cells(struct call *call) {
     if (!sheet)
         return 0;
     lua_pushinteger(call->L, (lua_Integer)sheet_cell_count(sheet));
-    return 1;
+    lua_pushinteger(call->L, (lua_Integer)sheet_column_count(sheet));
+    return 2;
+}
+
+/* draft_shift(draft, x, y) */
+static int shift(struct call *call) {
+    double x = check_number(call->L, 2, "x"), y = check_number(call->L, 3, "y");
+    if (fabs(x) >= 1 || fabs(y) >= 1)
+        misuse(call->L, "a shift is less than a pixel; move by whole ones with ox and oy");
+    struct load *load = NULL;
+    builder_shift(check_draft(call, &load)->site.builder, x, y);
+    return 0;
 }
 
 /* draft_imageset(draft, set, imageset, ox, oy) */
@@ -255,6 +267,7 @@ const struct binding builder_bindings[] = {
     {"new_draft", .guarded = new_draft},
     {"draft_source", .guarded = fill_source},
     {"draft_cells", .guarded = count_cells},
+    {"draft_shift", .guarded = shift},
     {"draft_imageset", .guarded = add_imageset},
     {"draft_animation", .guarded = begin_animation},
     {"draft_cell", .guarded = add_cell},

@@ -55,14 +55,19 @@ static int finalize(lua_State *L) {
 }
 
 static int push_field(lua_State *L) {
-    const struct playback *playback = &check_animator(L)->playback;
+    const struct animator *animator = check_animator(L);
+    const struct playback *playback = &animator->playback;
     const char *key = check_string(L, 2, "a field's name");
+    if (strcmp(key, "index") == 0)
+        return animator_index(L);
     if (strcmp(key, "action") == 0)
         animator_push_action(L, playback);
     else if (strcmp(key, "direction") == 0)
         lua_pushstring(L, direction_names[playback->direction]);
     else if (strcmp(key, "finished") == 0)
         lua_pushboolean(L, playback->finished);
+    else if (strcmp(key, "speed") == 0)
+        lua_pushnumber(L, animator->speed);
     else
         misuse(L, "an animator has no field '%s'", key);
     return 1;
@@ -73,6 +78,8 @@ static const struct binding methods[] = {
     {"face", .guarded = animator_face},
     {"set_hp", .guarded = animator_set_hp},
     {"reset", .guarded = animator_reset},
+    {"seek", .guarded = animator_seek},
+    {"set_speed", .guarded = animator_set_speed},
     {"update", .bare = animator_update},
     {"frame", .bare = animator_frame},
     {"on", .guarded = animator_on},
@@ -217,6 +224,7 @@ int animator_new(struct call *call) {
     lua_insert(L, 1);
     add_shortcuts(L);
     add_user_value(L);
+    animator->speed = 1;
     animator->playback = playback_new(seeded ? seed : arbitrary_seed(animator));
     animator_begin(L, animator, resource);
     hold(call, &animator->reference, resource, HOLDER_ANIMATOR);

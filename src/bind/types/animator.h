@@ -13,6 +13,7 @@ struct animator {
     struct reference reference;
     uint64_t version;
     bool has_listeners;
+    double speed;
     struct playback playback;
 };
 
@@ -52,11 +53,14 @@ int animator_play(struct call *call);
 int animator_face(struct call *call);
 int animator_set_hp(struct call *call);
 int animator_reset(struct call *call);
+int animator_seek(struct call *call);
 
 /* ---- Passing time ---- */
 
 int animator_update(lua_State *L);
 int animator_frame(lua_State *L);
+int animator_index(lua_State *L);
+int animator_set_speed(struct call *call);
 int animator_on(struct call *call);
 
 /* ---- For LuaJIT, which compiles calls through its FFI, but not calls of a lua_CFunction ---- */

@@ -113,6 +113,18 @@ int animator_reset(struct call *call) {
     return 0;
 }
 
+int animator_seek(struct call *call) {
+    lua_State *L = call->L;
+    struct animator *animator = check_animator(L);
+    const struct sprite *sprite = animator_catch_up(call, animator);
+    int count = (int)animator->playback.animation.count;
+    if (count == 0)
+        misuse(L, "the animation has no steps to seek");
+    playback_seek(&animator->playback, sprite,
+                  (uint32_t)check_integer(L, 2, "the index", 1, count) - 1);
+    return 0;
+}
+
 const struct sprite *animator_catch_up(struct call *call, struct animator *animator) {
     struct resource *resource = loaded_sprite(call, animator);
     apply(call->L, animator, resource, (struct control){0});

@@ -5,6 +5,8 @@
 #include "bind/types/listeners.h"
 #include "core/resource.h"
 
+#include <math.h>
+
 /* The sprite, if nothing has happened to it since the animator last looked. */
 static struct resource *peek_current(const struct animator *animator) {
     struct resource *resource = peek_loaded(&animator->object, &animator->reference);
@@ -42,6 +44,12 @@ static void notify(lua_State *L, const struct animator *animator, enum cue cue, 
     listeners_call(L, 2, 3, 4);
 }
 
+/* A speed that a listener sets applies to what is left of the update. */
+static void change_speed(struct advance *advance, double before, double after) {
+    double left = advance->time - advance->spent;
+    advance->time = advance->spent + (left > 0 && after > 0 ? left / before * after : 0);
+}
+
 /* Listeners run outside any guarded call and may do anything, so each round starts afresh. Out of
  * line, so that an update within one step does not pay for this function's stack frame. */
 __attribute__((noinline)) static int play_through(lua_State *L, struct animator *animator,
@@ -50,7 +58,10 @@ __attribute__((noinline)) static int play_through(lua_State *L, struct animator 
     for (enum cue cue; (cue = next_cue(L, animator, &advance)) != CUE_NONE;) {
         if (!animator->has_listeners)
             continue;
+        double speed = animator->speed;
         notify(L, animator, cue, advance.event_step);
+        if (animator->speed != speed)
+            change_speed(&advance, speed, animator->speed);
         if (!animator->object.manager->is_open || !reference_is_live(&animator->reference))
             break;
     }
@@ -69,6 +80,11 @@ int animator_update(lua_State *L) {
     double time = lua_tonumber(L, 2);
     if (!(time >= 0))
         return refuse_update(L);
+    if (animator->speed == 0) {
+        check_reference(L, &animator->object, &animator->reference);
+        return 0;
+    }
+    time *= animator->speed;
     if (peek_current(animator) && playback_wait(&animator->playback, time))
         return 0;
     return play_through(L, animator, time);
@@ -99,12 +115,49 @@ int animator_frame(lua_State *L) {
     return push_shown(L, animator, resource_data(resource));
 }
 
+static int push_index(lua_State *L, const struct animator *animator, const struct sprite *sprite) {
+    uint32_t index = playback_index(&animator->playback, sprite);
+    if (index == NO_STEP)
+        lua_pushnil(L);
+    else
+        lua_pushinteger(L, (lua_Integer)index + 1);
+    return 1;
+}
+
+static int catch_up_and_index(struct call *call) {
+    struct animator *animator = check_animator(call->L);
+    return push_index(call->L, animator, animator_catch_up(call, animator));
+}
+
+int animator_index(lua_State *L) {
+    const struct animator *animator = check_animator(L);
+    const struct resource *resource = peek_current(animator);
+    if (resource)
+        return push_index(L, animator, resource_data(resource));
+    /* Like the other fields, it can be read after a release. */
+    if (animator->object.manager->is_open && reference_is_live(&animator->reference))
+        return call_guarded(L, catch_up_and_index);
+    lua_pushnil(L);
+    return 1;
+}
+
+int animator_set_speed(struct call *call) {
+    struct animator *animator = check_animator(call->L);
+    check_reference(call->L, &animator->object, &animator->reference);
+    double speed = check_number(call->L, 2, "the speed");
+    if (speed < 0 || isinf(speed))
+        misuse(call->L, "the speed must be finite and not negative, got %f", speed);
+    animator->speed = speed;
+    return 0;
+}
+
 static bool update_unheard(struct animator *animator, double time) {
     const struct resource *resource =
         animator->object.class == &animator_class && time >= 0 ? peek_current(animator) : NULL;
     if (!resource)
         return false;
-    if (playback_wait(&animator->playback, time))
+    time *= animator->speed;
+    if (animator->speed == 0 || playback_wait(&animator->playback, time))
         return true;
     if (animator->has_listeners)
         return false;

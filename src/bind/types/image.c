@@ -8,6 +8,7 @@
 #include "types/image/save.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -135,12 +136,20 @@ static int check_field(lua_State *L, int table, const char *key, int lowest) {
     return value;
 }
 
+/* A sprite's origin may lie between pixels, so this takes the nearest. */
+static int check_offset(lua_State *L, int table, const char *key) {
+    lua_getfield(L, table, key);
+    double value = floor(check_number(L, lua_gettop(L), "a frame's offset") + 0.5);
+    lua_pop(L, 1);
+    return (int)fmin(fmax(value, INT_MIN), INT_MAX);
+}
+
 /* Reads the frame at `index`, and puts its image in its place. */
 static struct cell check_frame(lua_State *L, int index, bool *flip_x) {
     struct cell cell = {
-        check_field(L, index, "x", INT_MIN),  check_field(L, index, "y", INT_MIN),
-        check_field(L, index, "w", 0),        check_field(L, index, "h", 0),
-        check_field(L, index, "ox", INT_MIN), check_field(L, index, "oy", INT_MIN),
+        check_field(L, index, "x", INT_MIN), check_field(L, index, "y", INT_MIN),
+        check_field(L, index, "w", 0),       check_field(L, index, "h", 0),
+        check_offset(L, index, "ox"),        check_offset(L, index, "oy"),
     };
     lua_getfield(L, index, "flip_x");
     *flip_x = lua_toboolean(L, -1);

@@ -19,9 +19,17 @@ void push_sprite_table(lua_State *L, struct resource *resource, const char *fiel
     lua_remove(L, -2);
 }
 
+static void shift_frame(lua_State *L, const struct sprite *sprite, const struct sprite_step *step) {
+    if (sprite->shift_x != 0)
+        set_number(L, "ox", step->cell.ox + (step->flip_x ? -sprite->shift_x : sprite->shift_x));
+    if (sprite->shift_y != 0)
+        set_number(L, "oy", step->cell.oy + sprite->shift_y);
+}
+
 static void push_new_step(lua_State *L, struct resource *resource, const struct sprite_step *step) {
     if (step->kind == KIND_FRAME) {
         push_frame(L, step->image, step->cell, step->duration, step->flip_x);
+        shift_frame(L, resource_data(resource), step);
     } else {
         lua_createtable(L, 0, 4);
         set_number(L, "duration", step->duration);

@@ -93,6 +93,7 @@ bool atlas_part_take(struct atlas_part *part, struct cursor from, const struct d
         picture_take(&from, &(struct picture_request){part->sheet, dye, pool, reader->scratch},
                      &part->pixels, error) &&
         take_cells(part, (struct cursor){.at = cells.bytes, .left = cells.size}, error);
+    part->atlas.columns = grid_columns(part->grid, part->sheet.w);
     buffer_release(&cells);
     return ok;
 }

@@ -85,7 +85,8 @@ static bool pack(struct pixels *packed, const struct pixels *sheet, struct piece
 
 bool atlas_make(struct atlas *atlas, struct pixels *packed, const struct pixels *sheet,
                 struct grid grid, size_t count, struct error *error) {
-    *atlas = (struct atlas){calloc(count + 1, sizeof *atlas->cells), count};
+    *atlas = (struct atlas){calloc(count + 1, sizeof *atlas->cells), count,
+                            grid_columns(grid, sheet->width)};
     struct piece *pieces = atlas->cells ? calloc(count + 1, sizeof *pieces) : NULL;
     if (!pieces)
         return fail_out_of_memory(error);

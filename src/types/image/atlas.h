@@ -5,8 +5,8 @@
 
 /* Zero is none. */
 struct atlas {
-    struct cell *cells; /* the owner frees it; not NULL even if there are no cells */
-    size_t count;
+    struct cell *cells;    /* the owner frees it; not NULL even if there are no cells */
+    size_t count, columns; /* `columns` of them lay side by side in the sheet */
 };
 
 /* On any thread. `packed` has a transparent pixel between cells, and is 1 x 1 if nothing is

@@ -50,6 +50,7 @@ static enum step step(struct load *load, void *state) {
     set->trimmed = image->atlas.cells;
     set->count = image->atlas.count;
     set->sheet_width = image->bitmap.width;
+    set->columns = set->trimmed ? image->atlas.columns : grid_columns(set->grid, set->sheet_width);
     if (!set->trimmed &&
         !grid_count(set->grid, image->bitmap.width, image->bitmap.height, load_limits(load)->cells,
                     load_name(load), &set->count, load_error(load)))

@@ -8,7 +8,7 @@
 struct imageset {
     struct resource *image; /* the sheet, or when trimmed its atlas */
     struct grid grid;
-    size_t count;
+    size_t count, columns;
     const struct cell *trimmed; /* the atlas's cells, or NULL */
     int sheet_width;            /* when untrimmed */
 };

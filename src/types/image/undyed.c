@@ -21,8 +21,8 @@ char *undyed_key(const struct file *file, struct grid grid) {
 static bool copy(struct image *to, const struct image *from) {
     struct error error = {0};
     if (from->atlas.cells)
-        to->atlas =
-            (struct atlas){calloc(from->atlas.count + 1, sizeof(struct cell)), from->atlas.count};
+        to->atlas = (struct atlas){calloc(from->atlas.count + 1, sizeof(struct cell)),
+                                   from->atlas.count, from->atlas.columns};
     bool done = (to->atlas.cells || !from->atlas.cells) &&
                 bitmap_copy_as_rgba(&to->bitmap, &from->bitmap, &error);
     if (!done)

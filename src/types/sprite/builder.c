@@ -94,6 +94,11 @@ size_t sheet_cell_count(const struct sheet *sheet) {
     return set->count;
 }
 
+size_t sheet_column_count(const struct sheet *sheet) {
+    const struct imageset *set = resource_data(sheet->imageset);
+    return set->columns;
+}
+
 static int saturate(int64_t value) {
     if (value < INT_MIN)
         return INT_MIN;
@@ -109,6 +114,11 @@ void sheet_show(const struct sheet *sheet, size_t index, int ox, int oy, struct 
     step->kind = KIND_FRAME;
     step->image = set->image;
     step->cell = cell;
+}
+
+void builder_shift(struct builder *builder, double x, double y) {
+    builder->shift_x = x;
+    builder->shift_y = y;
 }
 
 /* ---- Actions ---- */

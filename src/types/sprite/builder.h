@@ -33,10 +33,14 @@ bool builder_add_sheet(struct builder *builder, const char *name, struct sheet s
 const struct sheet *builder_sheet(const struct builder *builder, const char *name);
 
 size_t sheet_cell_count(const struct sheet *sheet);
+size_t sheet_column_count(const struct sheet *sheet);
 
 /* Makes `step` show a cell that the sheet has, standing on the sprite's position and then moved by
  * `ox`, `oy`. If the step has `flip_x`, the result is mirrored about that position. */
 void sheet_show(const struct sheet *sheet, size_t index, int ox, int oy, struct sprite_step *step);
+
+/* Sets the sprite's `shift_x` and `shift_y`. */
+void builder_shift(struct builder *builder, double x, double y);
 
 /* An empty action that replaces any of the same name and hp. */
 struct action_draft *builder_new_action(struct builder *builder, const char *name, int hp);

@@ -103,6 +103,8 @@ struct sprite *builder_finish(struct builder *builder) {
     *sprite = (struct sprite){
         .bytes = bytes,
         .step_count = step_count,
+        .shift_x = builder->shift_x,
+        .shift_y = builder->shift_y,
         .steps = (void *)(sprite + 1),
         .actions = (void *)((char *)sprite + actions_at),
     };

@@ -53,4 +53,5 @@ struct builder {
     struct action_draft *actions;
     struct animation_draft *animations, **animations_end; /* in the order they were made */
     size_t step_count, string_bytes;
+    double shift_x, shift_y;
 };

@@ -111,6 +111,22 @@ void playback_resume(struct playback *playback, const struct sprite *sprite,
         playback->finished = false;
 }
 
+void playback_seek(struct playback *playback, const struct sprite *sprite, uint32_t index) {
+    playback->finished = false;
+    playback->lap = (struct lap){0};
+    if (index < playback->length &&
+        step_is_timed(&sprite->steps[playback->animation.first + index])) {
+        playback->next = index + 1;
+        show(playback, sprite, index);
+        return;
+    }
+    /* Past the last frame of an animation that holds, that frame shows. */
+    playback->shown =
+        index >= playback->length && playback->length > 0 ? playback->length - 1 : NO_STEP;
+    playback->next = index;
+    set_motion(playback, MOTION_BETWEEN);
+}
+
 /* Called wherever play leaves the straight line, which every loop does. */
 static void turn(struct playback *playback, struct advance *advance) {
     struct lap *lap = &playback->lap;
@@ -222,14 +238,25 @@ enum cue playback_advance(struct playback *playback, const struct sprite *sprite
     return cue;
 }
 
+/* The playback as it will be before any more time passes: itself, or else a copy in `ahead`. */
+static const struct playback *look_ahead(const struct playback *playback,
+                                         const struct sprite *sprite, struct playback *ahead) {
+    if (playback->motion != MOTION_BETWEEN && playback->motion != MOTION_ENDING)
+        return playback;
+    *ahead = *playback;
+    struct advance advance = {0};
+    while (playback_advance(ahead, sprite, &advance) != CUE_NONE)
+        continue;
+    return ahead;
+}
+
 uint32_t playback_shown(const struct playback *playback, const struct sprite *sprite) {
     struct playback ahead;
-    if (playback->motion == MOTION_BETWEEN || playback->motion == MOTION_ENDING) {
-        ahead = *playback;
-        struct advance advance = {0};
-        while (playback_advance(&ahead, sprite, &advance) != CUE_NONE)
-            continue;
-        playback = &ahead;
-    }
+    playback = look_ahead(playback, sprite, &ahead);
     return playback->shown == NO_STEP ? NO_STEP : playback->animation.first + playback->shown;
+}
+
+uint32_t playback_index(const struct playback *playback, const struct sprite *sprite) {
+    struct playback ahead;
+    return look_ahead(playback, sprite, &ahead)->shown;
 }

@@ -73,6 +73,10 @@ void playback_start(struct playback *playback, const struct sprite *sprite,
 void playback_resume(struct playback *playback, const struct sprite *sprite,
                      const struct action *action);
 
+/* Goes to the start of a step of the current animation, which has more than `index` of them. A
+ * frame or pause shows whatever its chance; from any other step, play goes on. */
+void playback_seek(struct playback *playback, const struct sprite *sprite, uint32_t index);
+
 /* Passes the time and returns true if the current step outlasts it; otherwise does nothing. */
 static inline bool playback_wait(struct playback *playback, double time) {
     double elapsed = playback->elapsed + time;
@@ -90,3 +94,6 @@ enum cue playback_advance(struct playback *playback, const struct sprite *sprite
 
 /* The sprite's step that shows, or that will before any more time passes; else NO_STEP. */
 uint32_t playback_shown(const struct playback *playback, const struct sprite *sprite);
+
+/* The same step's place in its animation, from 0; else NO_STEP. */
+uint32_t playback_index(const struct playback *playback, const struct sprite *sprite);

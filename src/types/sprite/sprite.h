@@ -86,6 +86,9 @@ struct action {
 struct sprite {
     size_t bytes;
     size_t step_count, action_count;
+    /* Moves every frame, and a mirrored one the other way. A step's own offset is in whole pixels,
+     * which keeps steps small. */
+    double shift_x, shift_y;
     struct sprite_step *steps;
     struct action *actions; /* sorted by name, then hp */
 };
