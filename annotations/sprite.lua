@@ -48,7 +48,6 @@ function Sprite:animator(options) end
 ---@field direction resman.Direction
 ---@field finished boolean
 ---@field index integer? the step that shows, from 1
----@field speed number
 local Animator = {}
 
 ---@param action string

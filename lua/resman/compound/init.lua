@@ -34,7 +34,6 @@ local DIRECTIONS = {
 ---@field direction resman.Direction
 ---@field finished boolean
 ---@field index integer?
----@field speed number
 ---@field package _layers resman.Layer[] in the order they were first set
 ---@field package _stack resman.Layer[] back to front
 ---@field package _order string[]
@@ -42,6 +41,7 @@ local DIRECTIONS = {
 ---@field package _asked string the action that was last played
 ---@field package _sought? resman.Sought where it started, if not at its first step
 ---@field package _elapsed number since it started
+---@field package _speed number
 ---@field package _hp number
 ---@field package _seed number shared, so that layers with the same chances choose alike
 ---@field package _relay resman.Relay
@@ -356,17 +356,17 @@ function Compound:set_speed(factor)
   if factor < 0 or factor == math.huge then
     check.misuse("the speed must be finite and not negative, got %s", factor)
   end
-  self.speed = factor
+  self._speed = factor
 end
 
 ---@param dt number seconds
 function Compound:update(dt)
   refresh(self)
   check.number(dt, "dt", 0)
-  if self.speed == 0 then
+  if self._speed == 0 then
     return
   end
-  dt = dt * self.speed
+  dt = dt * self._speed
   self._elapsed = self._elapsed + dt
   local layers = self._layers
   for i = 1, #layers do
@@ -445,13 +445,13 @@ end
 return function()
   local self = setmetatable({
     direction = "down",
-    speed = 1,
     _layers = {},
     _stack = {},
     _order = {},
     _frames = {},
     _asked = "stand",
     _elapsed = 0,
+    _speed = 1,
     _hp = 100,
     _relay = relay.new(),
     _released = false,

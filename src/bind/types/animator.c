@@ -55,8 +55,7 @@ static int finalize(lua_State *L) {
 }
 
 static int push_field(lua_State *L) {
-    const struct animator *animator = check_animator(L);
-    const struct playback *playback = &animator->playback;
+    const struct playback *playback = &check_animator(L)->playback;
     const char *key = check_string(L, 2, "a field's name");
     if (strcmp(key, "index") == 0)
         return animator_index(L);
@@ -66,8 +65,6 @@ static int push_field(lua_State *L) {
         lua_pushstring(L, direction_names[playback->direction]);
     else if (strcmp(key, "finished") == 0)
         lua_pushboolean(L, playback->finished);
-    else if (strcmp(key, "speed") == 0)
-        lua_pushnumber(L, animator->speed);
     else
         misuse(L, "an animator has no field '%s'", key);
     return 1;
