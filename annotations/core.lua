@@ -43,12 +43,44 @@ function core.announce(kind, name) end
 
 -- Requests -------------------------------------------------------------------------------------
 
---- A `get` that answers at once if a type and a name spell a loaded resource exactly and nothing
---- else is due. Otherwise it calls `get`.
+--- Wraps `get`, `request` or `create`. The result answers at once if it is called on `rm`, the
+--- request is known to lead to a loaded resource, and nothing else is due.
 ---@generic F: function
----@param get F
+---@param rm resman.Manager
+---@param method F
 ---@return F
-function core.with_fast_hits(get) end
+function core.with_fast_hits(rm, method) end
+
+--- What a request led to before; see src/core/choice.h. A load that is running then watches the
+--- file that had a say in it.
+---@param type string?
+---@param name string
+---@param written_params string spelled, with any defaults that the request wrote out
+---@return string? type
+---@return string spelled_params
+function core.recall(type, name, written_params) end
+
+---@param type string?
+---@param name string
+---@param written_params string
+---@param handle resman.Handle
+---@param loader? integer its index
+---@param seen? string the stamp of the file that had a say, or "" if there was no such file
+function core.remember(type, name, written_params, handle, loader, seen) end
+
+function core.forget_choices() end
+
+--- Params in their one spelling, which src/core/params.h describes.
+---@param values table
+---@param spelled_defaults? string params that have these values are left out
+---@return string? spelled
+---@return string? problem
+function core.spell_params(values, spelled_defaults) end
+
+--- A new table of the params in all the spellings, where a later one wins.
+---@param ... string?
+---@return table
+function core.read_params(...) end
 
 ---@param type string
 ---@param name string normalised
@@ -157,11 +189,11 @@ function core.record(handle) end
 ---@return table? record if the resource is loaded and has one
 function core.peek_record(handle) end
 
---- An `__index` that gives `handles[key].value`, or else what `on_miss` returns.
----@param handles table<any, resman.Handle>
----@param on_miss fun(indexed: table, key: any): any
+--- An `__index` that gives the `value` of `handles[key]`, or that itself if it is no handle.
+---@param handles table<any, resman.Handle|table>
+---@param on_use_in_loader fun(handle: resman.Handle)
 ---@return function
-function core.value_index(handles, on_miss) end
+function core.value_index(handles, on_use_in_loader) end
 
 -- The frame ------------------------------------------------------------------------------------
 
@@ -262,8 +294,6 @@ function core.finish_value(bytes, may_be_in_use, record) end
 --- Ends the load with the data of another resource of its type.
 ---@param handle resman.Handle
 function core.lend(handle) end
-
-function core.use_native_loader() end
 
 --- Fails under `strict`.
 ---@param message string

@@ -45,7 +45,7 @@ function core.read_file(name, mount) end
 ---@param name string
 ---@param count integer
 ---@return string? bytes
----@return string? message
+---@return string stamp_or_message the stamp is for `remember`
 ---@return string? code
 function core.head(name, count) end
 

@@ -21,6 +21,7 @@ local options = require("resman.manager.options")
 ---@field _options table
 ---@field _is_closed boolean
 ---@field _loaders table<string, resman.Loader[]> by type, oldest first
+---@field _choices_forgotten integer how often a loader or an id has changed
 ---@field _groups table<string, resman.Group>
 ---@field _callbacks table<string, (resman.Callback|false)[]> by id
 ---@field _settled_ids string[] whose callbacks are still to be looked at
@@ -34,7 +35,8 @@ local manager_meta = { __index = Manager, __name = "resman.Manager" }
 
 for _, methods in ipairs({
   options.methods,
-  require("resman.loading.choice"),
+  builtin.methods,
+  require("resman.loading.choice").methods,
   require("resman.loading.register"),
   require("resman.loading.tags"),
   require("resman.manager.callbacks"),
@@ -69,11 +71,13 @@ local resman = {
 ---@param mounts string[]
 local function set_up(rm, given, mounts)
   rm._core.set_limits(rm._options.limits)
-  rm.get = rm._core.with_fast_hits(Manager.get)
+  for _, name in ipairs({ "get", "request", "create" }) do
+    rm[name] = rm._core.with_fast_hits(rm, Manager[name])
+  end
   rm._new_context = context_maker(rm)
   rm.assets, rm._forget_assets = assets.new(rm)
   handles.add_methods(rm)
-  for _, entry in ipairs(builtin) do
+  for _, entry in ipairs(builtin.definitions) do
     rm:_add_loader(entry[1], entry[2])
   end
   for _, register in ipairs(formats) do
@@ -98,6 +102,7 @@ function resman.new(given)
     _options = chosen,
     _is_closed = false,
     _loaders = {},
+    _choices_forgotten = 0,
     _groups = {},
     _callbacks = {},
     _settled_ids = {},

@@ -1,5 +1,4 @@
 -- The pieces of the input are a name, which is also tried as a glob, and a JSON object of params.
-local params = require("resman.support.params")
 local png = require("spec.support.png")
 local rig = require("spec.fuzz.rig")
 
@@ -41,11 +40,11 @@ local function check_name(rm, name)
 end
 
 local function check_params(rm, name, values)
-  local spelled = type(values) == "table" and params.spell(values)
+  local spelled = type(values) == "table" and rm._core.spell_params(values)
   if not spelled then
     return
   end
-  assert(params.spell(params.read(spelled)) == spelled)
+  assert(rm._core.spell_params(rm._core.read_params(spelled)) == spelled)
   for _, kind in ipairs { "image", "imageset", "sprite" } do
     local returned, handle, message, code = pcall(rm.get, rm, kind, name, values)
     if returned then

@@ -3,10 +3,19 @@
 #include "bind/manager/manager.h"
 #include "core/resource.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 
 #define MANAGER lua_upvalueindex(2)
 #define BINDING lua_upvalueindex(3)
+
+/* Loaders that block on each other nest on the C stack, and may take this much of it. */
+enum {
+    MOST_STACK_BYTES = 1 << 20
+};
+
+/* Where the outermost guarded call of this thread is on that stack, whichever manager's it is. */
+static _Thread_local uintptr_t outermost_frame;
 
 struct guarded {
     struct call call;
@@ -16,6 +25,7 @@ struct guarded {
 struct protected_call {
     void (*body)(lua_State *, void *);
     void *context;
+    bool is_nested; /* inside a hook that the core has called */
 };
 
 struct manager *call_manager(lua_State *L) {
@@ -49,9 +59,25 @@ static int run_guarded(lua_State *L) {
     return guarded->body(&guarded->call);
 }
 
+/* Lua 5.4 allows 200 nested C calls, which some 25 loaders that block on each other would use up.
+ * So a nested call moves to a thread that is resumed from no other, and counts from zero there. */
 static int run_protected(lua_State *L) {
-    const struct protected_call *protected_call = lua_touserdata(L, 1);
+    struct protected_call *protected_call = lua_touserdata(L, 1);
     lua_pop(L, 1);
+#if LUA_VERSION_NUM > 501
+    if (protected_call->is_nested) {
+        protected_call->is_nested = false;
+        lua_State *thread = lua_newthread(L);
+        lua_rawgeti(L, STATE, SLOT_RUN_PROTECTED);
+        lua_pushlightuserdata(L, protected_call);
+        lua_xmove(L, thread, 2);
+        int results = 0;
+        if (lua_resume(thread, NULL, 1, &results) == LUA_OK)
+            return 0;
+        lua_xmove(thread, L, 1);
+        return lua_error(L);
+    }
+#endif
     protected_call->body(L, protected_call->context);
     return 0;
 }
@@ -109,19 +135,27 @@ int call_guarded(lua_State *L, int (*body)(struct call *)) {
         misuse(L, "the manager is closed");
 
     struct call *outer = manager->call;
+    uintptr_t outer_frame = outermost_frame;
+    outermost_frame = outer_frame ? outer_frame : (uintptr_t)__builtin_frame_address(0);
     manager->call = &guarded.call;
     manager->depth++;
     int status = lua_pcall(L, count + 1, LUA_MULTRET, 0);
     end_call(&guarded.call);
     manager->depth--;
     manager->call = outer;
+    outermost_frame = outer_frame;
     return status == LUA_OK ? lua_gettop(L) - count : lua_error(L);
 }
 
 bool call_protected(struct manager *manager, void (*body)(lua_State *, void *context),
                     void *context, struct error *error) {
+    if (outermost_frame - (uintptr_t)__builtin_frame_address(0) > MOST_STACK_BYTES)
+        return error && fail(error, ERROR_LIMIT,
+                             "loaders that block on each other have filled the C stack before "
+                             "reaching limits.depth (%zu); ctx:get suspends a loader instead",
+                             manager->cache.limits.depth);
     lua_State *L = manager->call->L;
-    struct protected_call protected_call = {body, context};
+    struct protected_call protected_call = {body, context, manager->depth > 1};
     int top = lua_gettop(L);
     int status = LUA_ERRMEM;
     if (lua_checkstack(L, 3)) {

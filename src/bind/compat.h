@@ -24,6 +24,15 @@ static inline void lua_rawsetp(lua_State *L, int table, const void *key) {
     lua_rawset(L, table);
 }
 
+/* Every number is a double. */
+#define lua_isinteger(L, index) false
+
+static inline void lua_stringtonumber(lua_State *L, const char *digits) {
+    lua_pushstring(L, digits);
+    lua_pushnumber(L, lua_tonumber(L, -1));
+    lua_remove(L, -2);
+}
+
 /* Nothing can yield across this one. */
 typedef int lua_KContext;
 #define lua_callk(L, arguments, results, context, continuation) lua_call(L, arguments, results)

@@ -3,6 +3,7 @@
 #include "bind/handles/handle.h"
 #include "bind/handles/hot.h"
 #include "bind/handles/members.h"
+#include "bind/handles/params.h"
 #include "bind/handles/request.h"
 #include "bind/loaders/builder.h"
 #include "bind/loaders/document.h"
@@ -41,7 +42,7 @@ static const struct binding drawing_bindings[] = {
 static const struct binding *const binding_lists[] = {
     manager_bindings, settings_bindings, inspect_bindings, request_bindings,  member_bindings,
     hot_bindings,     script_bindings,   file_bindings,    document_bindings, script_image_bindings,
-    drawing_bindings, builder_bindings,  pack_bindings,    sandbox_bindings,
+    drawing_bindings, builder_bindings,  pack_bindings,    sandbox_bindings,  params_bindings,
 };
 
 static const struct native_type {

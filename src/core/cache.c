@@ -15,6 +15,7 @@ bool cache_open(struct cache *cache, int threads) {
                             &cache->settled, &cache->events,  &cache->log};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         list_init(lists[i]);
+    list_init(&cache->choices.all);
     cache->ready.goes_before = rank_load_goes_before;
     cache->retired.goes_before = content_is_disposed_before;
     cache->deadline = INFINITY;
@@ -57,6 +58,7 @@ void cache_close(struct cache *cache) {
     if (cache->resources.count > 0)
         free_contents(cache);
     workers_free(cache->workers);
+    choices_forget(&cache->choices);
     map_clear(&cache->resources, free_resource);
     map_clear(&cache->types_by_name, free_type);
     tags_clear(cache);

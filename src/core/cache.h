@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/workers.h"
+#include "core/choice.h"
 #include "core/type.h"
 
 struct content;
@@ -37,6 +38,7 @@ struct cache {
     struct workers *workers;
     struct map resources, types_by_name, tags, patched_files;
     struct link types;
+    struct choices choices;
     bool closing;
 
     /* Loading. */

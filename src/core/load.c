@@ -94,11 +94,8 @@ static void begin(struct resource *resource, struct content *content, const stru
 
 static void start(struct resource *resource, double priority, size_t depth) {
     struct cache *cache = resource->cache;
-    const struct type *type = resource->type;
-    const struct loader *loader =
-        type_is_scripted(type, resource->name) ? cache->host.script_loader : type->native;
     struct rank rank = {.priority = priority, .arrival = ++cache->arrival};
-    begin(resource, content_new(resource), loader, rank, depth);
+    begin(resource, content_new(resource), cache->host.script_loader, rank, depth);
 }
 
 void load_start(struct resource *resource, double priority) {
@@ -177,7 +174,10 @@ static void end_in_failure(struct load *load) {
     struct error *first_error = &load->content->error;
     bool was_fallback = first_error->code != ERROR_NONE;
     struct content *failed = content_new(resource);
-    if (!failed || !watch_all_below(failed, resource)) {
+    /* Another loader for its type may mend it. */
+    if (!failed || !watch_all_below(failed, resource) ||
+        !watch_add(load->cache->vfs, &failed->watches, TOPIC_TYPE, resource->type->name,
+                   (struct stamp){0})) {
         content_retire(failed);
         load_settle(resource, NULL, STATE_FAILED);
         return;

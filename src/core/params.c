@@ -21,6 +21,16 @@ const char *params_find(const char *params, const char *key) {
     return NULL;
 }
 
+bool params_has_entry(const char *params, const char *entry) {
+    size_t length = strlen(entry);
+    for (const char *at = params; *at == '{' || *at == ','; at = end_of_entry(at)) {
+        at++;
+        if (strncmp(at, entry, length) == 0 && at + length == end_of_entry(at))
+            return true;
+    }
+    return false;
+}
+
 /* Returns the `,` or `}` after the integer, or NULL if there is no integer. */
 static const char *read_integer(const char *at, int *value) {
     char *end = NULL;

@@ -12,6 +12,9 @@
 /* Where the value of a top-level key starts, or NULL. */
 const char *params_find(const char *params, const char *key);
 
+/* Whether one of the top-level entries is exactly `entry`, which is spelled as in "trim=true". */
+bool params_has_entry(const char *params, const char *entry);
+
 /* Each gives `otherwise` if the key is missing or holds something else. Integers saturate. */
 int params_integer(const char *params, const char *key, int otherwise);
 bool params_boolean(const char *params, const char *key, bool otherwise);

@@ -38,6 +38,7 @@ struct resource *resource_new(struct cache *cache, struct type *type, const char
 }
 
 void resource_free(struct resource *resource) {
+    choice_forget(resource);
     list_remove(&resource->in_order);
     list_remove(&resource->in_settled);
     list_remove(&resource->in_chores);

@@ -85,6 +85,7 @@ struct resource {
     struct resource *walk_next, *walk_from;
     struct resource *next_undone;
 
+    struct choice *choice; /* may be NULL; see choice.h */
     struct link labels;
     const char *name, *params;
     char id[];

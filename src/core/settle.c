@@ -43,6 +43,7 @@ static void do_chores(struct cache *cache) {
 static void forget_absent(struct cache *cache) {
     for (struct link *link; (link = list_pop(&cache->absent));) {
         struct resource *resource = resource_in_order(link);
+        choice_forget(resource);
         if (resource->state == STATE_FAILED)
             content_take_away(resource);
         else if (resource->anchors == 0) {

@@ -13,9 +13,7 @@ struct type_settings {
     size_t budget;
     const char *fallback; /* a normalised name, or "" */
     const char *root;
-    /* Which names go to the script loader: "*" for all, or extensions in lower case, each with its
-     * dot and followed by `/`. */
-    const char *scripted;
+    bool has_loader;
 };
 
 struct type {
@@ -29,8 +27,9 @@ struct type {
     uint64_t bit;        /* stands for this type in a set; types past the 63rd share the last */
     uint64_t held_types; /* at least those that its orphans are or depend on, at any depth */
 
-    /* Orphans, longest idle first. A dependency that is let go counts as idle since its dependent
-     * was; if that is out of order it goes in the heap, so that no insertion searches the list. */
+    /* The orphans, longest idle first. A dependency that is let go counts as idle from the moment
+     * that its dependent became idle, which may be earlier than the end of the list. It then goes
+     * into the heap, so that no insertion has to search the list. */
     struct link idle;
     struct heap idle_out_of_order;
 
@@ -48,6 +47,3 @@ bool type_configure(struct type *type, const struct type_settings *settings);
 
 /* False for a type whose last loader was taken away. */
 bool type_has_loader(const struct type *type);
-
-/* Whether a script has a say in how `name` is loaded. */
-bool type_is_scripted(const struct type *type, const char *name);

@@ -70,7 +70,7 @@ function backend.attach(rm, device, filter)
   for _, entry in ipairs(types) do
     entry.undo = rm:register(entry[1], entry[2])
   end
-  rm._backend = { update = player.update }
+  rm._backend = { update = player.update, asset_types = { image = "texture" } }
 
   local function detach()
     player.stop_all()

@@ -1,8 +1,12 @@
--- The types that every manager starts with.
+-- The types that every manager starts with. The rest of the manager knows none of them by name.
 local check = require("resman.support.check")
 local detect = require("resman.formats.detect")
+local failure = require("resman.support.failure")
+local names = require("resman.support.names")
 
----Only the kind of value is misuse. One that no image can have fails in the loader.
+local builtin = {}
+
+---Only a value of the wrong kind is misuse. A size that no image can have fails in the loader.
 ---@param value any
 ---@param what string
 local function whole_number(value, what)
@@ -42,9 +46,10 @@ local IMAGE_EXTENSIONS = {
   "pgm", "pbm", "xpm", "xcf", "lbm", "ico", "cur", "svg", "avif", "jxl",
 }
 
----Oldest first, so that a sprite's XML is taken for a sprite.
+---These are registered in this order, and a newer loader is asked first. So `sprite` comes after
+---`xml`, or a sprite's XML would never be taken for a sprite.
 ---@type { [1]: string, [2]: table }[]
-return {
+builtin.definitions = {
   { "blob", document("read", { "bin" }) },
   { "text", document("text", { "txt" }) },
   { "json", document("json", { "json" }) },
@@ -85,3 +90,101 @@ return {
     },
   },
 }
+
+---What is particular to a type that is written in C, whichever of its loaders runs.
+---@class resman.Traits
+---@field finish? fun(core: resman.Core, value: any): boolean? ends a load with `value`, if it can
+---@field made_by? string the call that makes such a value, for messages
+---@field applies_suffix? boolean the type dyes what a loader makes, so that gets only the file's name
+---@field source? fun(name: string, params: table): string turns a request into what `ctx:next` gives
+---@field is_blank? fun(params: table): boolean whether such a resource is made without a file
+---@field has_meta? boolean its handles have the field `meta`
+---@field root? string the default of its option `root`, which other types do not have
+---@field made_from? string the type whose files it wins over in `rm.assets`, if they share a stem
+
+---@type table<string, resman.Traits>
+local TRAITS = {
+  image = {
+    finish = function(core, value)
+      return failure.unwrap(core.finish_image(value))
+    end,
+    made_by = "ctx:image(...)",
+    applies_suffix = true,
+    -- The dye and the trimming are applied to what the front loader returns, so not here too.
+    source = function(name, params)
+      params.grid = nil
+      return names.path(name)
+    end,
+    is_blank = function(params)
+      return params.width and params.height
+    end,
+  },
+  sprite = {
+    finish = function(core, value)
+      return core.draft_done(value)
+    end,
+    made_by = "b:build()",
+    applies_suffix = true,
+    has_meta = true,
+    root = "graphics/sprites/",
+    made_from = "image",
+  },
+}
+
+local NO_TRAITS = {}
+
+---@param type_name string
+---@return resman.Traits
+function builtin.traits(type_name)
+  return TRAITS[type_name] or NO_TRAITS
+end
+
+---Names the types that have a trait, for a message.
+---@param trait string
+---@return string
+function builtin.types_with(trait)
+  local found = {}
+  for _, entry in ipairs(builtin.definitions) do
+    found[#found + 1] = builtin.traits(entry[1])[trait] and entry[1] or nil
+  end
+  return table.concat(found, " or ")
+end
+
+---@class resman.Manager
+local Manager = {}
+builtin.methods = Manager
+
+---@param name string
+---@param values? table params, for a blank image
+---@return resman.Image? image
+---@return string? message
+---@return resman.Code? code
+function Manager:image(name, values)
+  return self:get("image", name, values)
+end
+
+---@param name string
+---@param width integer of a cell
+---@param height integer
+---@return resman.Imageset? imageset
+---@return string? message
+---@return resman.Code? code
+function Manager:imageset(name, width, height)
+  check.number(width, "the width")
+  check.number(height, "the height")
+  return self:get("imageset", name, { width = width, height = height })
+end
+
+---@param name string
+---@param variant? integer|table the variant, or params
+---@return resman.Sprite? sprite
+---@return string? message
+---@return resman.Code? code
+function Manager:sprite(name, variant)
+  if type(variant) == "number" then
+    return self:get("sprite", name, variant ~= 0 and { variant = variant } or nil)
+  end
+  return self:get("sprite", name, variant)
+end
+
+return builtin

@@ -1,14 +1,18 @@
--- The choice of a loader for a name, and of a type where none is given.
+-- The rules that choose a loader for a name, and a type where none is given.
+--
+-- manager/identify.lua applies them to a request, and has the core remember the outcome.
+local builtin = require("resman.loading.builtin")
+local failure = require("resman.support.failure")
 local names = require("resman.support.names")
-local params = require("resman.support.params")
 
 ---@alias resman.Detect fun(name: string, head: string, read_all: fun(): string): any
 
 ---A definition as the manager keeps it. One that is written in C has `checks` in place of `load`.
 ---@class resman.Loader
 ---@field type string
+---@field index integer in its type's list of loaders, where the oldest is first
 ---@field serial integer higher is newer, across types
----@field suffixes? string[] its extensions, in lower case and with their dots
+---@field endings? table<string, true> its extensions, in lower case and with their dots
 ---@field detect? resman.Detect
 ---@field files_of? string
 ---@field spelled_defaults string
@@ -17,49 +21,64 @@ local params = require("resman.support.params")
 ---@field in_use? function
 ---@field methods table<string, function>
 ---@field checks? table<string, function> for each param
+---@field gives_way? boolean a name that no loader accepts goes to the next oldest, if there is one
 
----@class resman.Manager
-local Manager = {}
+---A name that is being chosen for, and all that has been found out about its file. The file is read
+---only if a `detect` wants to see it, and no `detect` is asked twice.
+---@class resman.Candidate
+---@field path string the name without its suffix
+---@field head? string|false
+---@field stamp? string of the file as it was read
+---@field read_failure? resman.Code
+---@field whole? string
+---@field [resman.Loader] boolean what each loader's `detect` has answered
+
+local choice = {}
 
 local HEAD_BYTES = 8192
-
----A name whose loader is being chosen. Its file is opened only if a `detect` wants to see it.
----@class resman.Candidate
----@field name string
----@field path string without its suffix
----@field head? string|false
----@field whole? string|false
+local NOTHING = {}
 
 ---@param name string
 ---@return resman.Candidate
-local function candidate_for(name)
-  return { name = name, path = names.path(name) }
+function choice.candidate(name)
+  return { path = names.path(name) }
 end
 
----@param suffixes string[]
----@param path string
+---@param loader resman.Loader
+---@param candidate resman.Candidate
 ---@return boolean
-local function ends_with_any(suffixes, path)
-  for _, suffix in ipairs(suffixes) do
-    if path:sub(-#suffix):lower() == suffix then
-      return true
-    end
+local function has_ending(loader, candidate)
+  local path = candidate.path
+  local dot = loader.endings and path:find(".", 1, true)
+  while dot and not loader.endings[path:sub(dot):lower()] do
+    dot = path:find(".", dot + 1, true)
   end
-  return false
+  return dot ~= nil
 end
 
----The extensions that a loader accepts through `files_of`.
 ---@param rm resman.Manager
 ---@param loader resman.Loader
----@return string[]
-local function borrowed_suffixes(rm, loader)
-  local suffixes = {}
-  for _, owner in ipairs(rm._loaders[loader.files_of] or {}) do
-    for _, suffix in ipairs(owner.suffixes or {}) do
-      suffixes[#suffixes + 1] = suffix
-    end
+---@param candidate resman.Candidate
+---@return boolean
+local function ask_detect(rm, loader, candidate)
+  local path = candidate.path
+  if candidate.head == nil then
+    local head, stamp, code = rm._core.head(path, HEAD_BYTES)
+    candidate.head, candidate.stamp, candidate.read_failure = head or false, head and stamp, code
   end
-  return suffixes
+  local head = candidate.head
+  if not head then
+    return false
+  end
+  local function read_all()
+    -- Of a PNG that a pack has compiled, the head may stop short, at the pixels.
+    if not candidate.whole and (#head == HEAD_BYTES or head:find("^\137PNG")) then
+      local whole, _, code = rm._core.read_file(path)
+      candidate.whole, candidate.read_failure = whole, code
+    end
+    return candidate.whole or head
+  end
+  return rm:_protect("detect", loader.type, loader.detect, path, head, read_all) and true or false
 end
 
 ---Whether the name passes the loader's own `extensions` and `detect`.
@@ -68,110 +87,131 @@ end
 ---@param candidate resman.Candidate
 ---@return boolean
 local function claims(rm, loader, candidate)
-  local path = candidate.path
-  if loader.suffixes and not ends_with_any(loader.suffixes, path) then
+  if loader.endings and not has_ending(loader, candidate) then
     return false
   elseif not loader.detect then
-    return loader.suffixes ~= nil
+    return loader.endings ~= nil
+  elseif candidate[loader] == nil then
+    candidate[loader] = ask_detect(rm, loader, candidate)
   end
-  if candidate.head == nil then
-    candidate.head = rm._core.head(path, HEAD_BYTES) or false
-  end
-  local head = candidate.head
-  if not head then
-    return false
-  end
-  local function read_all()
-    -- Of a PNG that a pack has compiled, the head may stop short, at the pixels.
-    local is_part = #head == HEAD_BYTES or head:find("^\137PNG")
-    candidate.whole = candidate.whole or is_part and rm._core.read_file(path) or head
-    return candidate.whole
-  end
-  return rm:_protect("detect", loader.type, loader.detect, path, head, read_all) or false
+  return candidate[loader]
 end
 
 ---@param loader resman.Loader
 ---@return boolean
 local function accepts_all(loader)
-  return not (loader.suffixes or loader.detect or loader.files_of)
+  return not (loader.endings or loader.detect or loader.files_of)
 end
 
+---Whether the loader takes the name when its own type is asked for.
 ---@param rm resman.Manager
 ---@param loader resman.Loader
 ---@param candidate resman.Candidate
 ---@return boolean
-local function accepts(rm, loader, candidate)
-  return accepts_all(loader)
-    or loader.files_of and ends_with_any(borrowed_suffixes(rm, loader), candidate.path)
-    or claims(rm, loader, candidate)
-end
-
----@param loader resman.Loader
----@param name string
----@return boolean
-function Manager:_accepts(loader, name)
-  return accepts(self, loader, candidate_for(name))
+function choice.accepts(rm, loader, candidate)
+  for _, owner in ipairs(rm._loaders[loader.files_of] or NOTHING) do
+    if has_ending(owner, candidate) then
+      return true
+    end
+  end
+  return accepts_all(loader) or claims(rm, loader, candidate)
 end
 
 ---The newest of a type's loaders that accepts the name, or else the oldest.
+---@param rm resman.Manager
 ---@param type_name string
----@param name string
----@param behind? resman.Loader considers only those older than this
+---@param candidate resman.Candidate
+---@param front? resman.Loader only the loaders behind this one are considered
 ---@return resman.Loader?
-function Manager:_choose_loader(type_name, name, behind)
-  local loaders, candidate = self._loaders[type_name] or {}, nil
+function choice.loader(rm, type_name, candidate, front)
+  local loaders = rm._loaders[type_name] or NOTHING
   for i = #loaders, 1, -1 do
-    local loader = loaders[i]
-    if not behind or loader.serial < behind.serial then
-      candidate = candidate or i > 1 and candidate_for(name)
-      if i == 1 or accepts(self, loader, candidate) then
+    local loader = loaders[i] -- a `detect` may have removed some
+    if loader and (not front or loader.serial < front.serial) then
+      if i == 1 or loaders[i - 1].gives_way or choice.accepts(rm, loader, candidate) then
         return loader
       end
     end
   end
 end
 
----An image with a size is blank, and no Lua loader's business, unless one has singled out its name.
+---Whether the resource is made from its params alone, as a blank image is. The loader in C makes
+---those, unless a Lua loader has singled out the name.
+---@param rm resman.Manager
 ---@param type_name string
----@param name string
+---@param candidate resman.Candidate
 ---@param values table params
 ---@return boolean
-function Manager:_is_blank(type_name, name, values)
-  if type_name ~= "image" or not (values.width and values.height) then
+function choice.is_blank(rm, type_name, candidate, values)
+  local is_blank = builtin.traits(type_name).is_blank
+  if not (is_blank and is_blank(values)) then
     return false
   end
-  for _, loader in ipairs(self._loaders.image) do
-    if loader.load and not accepts_all(loader) and self:_accepts(loader, name) then
+  for _, loader in ipairs(rm._loaders[type_name]) do
+    if loader.load and not accepts_all(loader) and choice.accepts(rm, loader, candidate) then
       return false
     end
   end
   return true
 end
 
----A loader that accepts every name wraps those behind it, and so has their defaults under its own.
+---The loader's defaults, spelled. One that accepts every name wraps the loaders behind it, and so
+---inherits their defaults too.
+---@param rm resman.Manager
 ---@param loader resman.Loader
----@param name string
+---@param candidate resman.Candidate
 ---@return string
-function Manager:_spelled_defaults(loader, name)
-  local behind = accepts_all(loader) and self:_choose_loader(loader.type, name, loader)
-  if not behind then
-    return loader.spelled_defaults
+function choice.defaults(rm, loader, candidate)
+  local core, own = rm._core, loader.spelled_defaults
+  local behind = accepts_all(loader) and choice.loader(rm, loader.type, candidate, loader)
+  return behind and core.spell_params(core.read_params(choice.defaults(rm, behind, candidate), own))
+    or own
+end
+
+-- Besides the name of a type, two kinds of "type" topic are watched: an extension, and this one,
+-- which stands for the loaders that may claim a file whatever its extension.
+local ANY_FILE = "*"
+
+---@param path string
+---@return string
+local function extension_topic(path)
+  return ANY_FILE .. (path:match("%.[^./]*$") or ""):lower()
+end
+
+---Has the running load, if there is one, reload when a loader that may claim the file comes or goes.
+---@param rm resman.Manager
+---@param name string
+function choice.watch_claims(rm, name)
+  local core = rm._core
+  if core.running() then
+    failure.unwrap(core.watch_topic("type", ANY_FILE))
+    failure.unwrap(core.watch_topic("type", extension_topic(names.path(name))))
   end
-  local merged = params.read(loader.spelled_defaults, self:_spelled_defaults(behind, name))
-  return params.spell(merged) or loader.spelled_defaults
+end
+
+---Tells the loads that watch a type or a claim that this loader has come or gone.
+---@param rm resman.Manager
+---@param loader resman.Loader
+function choice.announce(rm, loader)
+  local core = rm._core
+  core.announce("type", loader.type)
+  for ending in pairs(loader.endings or NOTHING) do
+    core.announce("type", extension_topic(ending))
+  end
+  if loader.detect and not loader.endings then
+    core.announce("type", ANY_FILE)
+  end
 end
 
 ---The type of the newest loader that claims the name by its extension or its first bytes.
----@param name string
+---@param rm resman.Manager
+---@param candidate resman.Candidate
 ---@return string?
-function Manager:_infer_type(name)
-  local candidate, claimants = candidate_for(name), {}
-  for _, loaders in pairs(self._loaders) do
+function choice.type(rm, candidate)
+  local claimants = {}
+  for _, loaders in pairs(rm._loaders) do
     for _, loader in ipairs(loaders) do
-      if
-        loader.suffixes and ends_with_any(loader.suffixes, candidate.path)
-        or not loader.suffixes and loader.detect
-      then
+      if has_ending(loader, candidate) or loader.detect and not loader.endings then
         claimants[#claimants + 1] = loader
       end
     end
@@ -180,37 +220,40 @@ function Manager:_infer_type(name)
     return a.serial > b.serial
   end)
   for _, loader in ipairs(claimants) do
-    if claims(self, loader, candidate) then
+    if claims(rm, loader, candidate) then
       return loader.type
     end
   end
 end
 
----The type that `rm.assets` and `g:add` give a file. With a back end, an image is a texture.
+---@class resman.Manager
+local Manager = {}
+choice.methods = Manager
+
+---@param name string
+---@return string?
+function Manager:_infer_type(name)
+  choice.watch_claims(self, name)
+  return choice.type(self, choice.candidate(name))
+end
+
+---The type that `rm.assets` and `g:add` load in place of the one that a file has.
+---@param type_name string?
+---@return string?
+function Manager:_as_asset(type_name)
+  return self._backend and self._backend.asset_types[type_name] or type_name
+end
+
 ---@param name string
 ---@return string?
 function Manager:_asset_type(name)
-  local type_name = self:_infer_type(name)
-  return type_name == "image" and self._backend and "texture" or type_name
+  return self:_as_asset(self:_infer_type(name))
 end
 
----Which names the core must bring to Lua; see `scripted` in src/core/type.h.
----@param type_name string
----@return string
-function Manager:_scripted_names(type_name)
-  local lists = {}
-  for _, loader in ipairs(self._loaders[type_name] or {}) do
-    if loader.load then
-      local goes_by_extension = loader.suffixes or loader.files_of and not loader.detect
-      if not (goes_by_extension and self._core.native_methods[type_name]) then
-        return "*"
-      end
-      for _, suffixes in ipairs({ loader.suffixes or {}, borrowed_suffixes(self, loader) }) do
-        lists[#lists + 1] = suffixes[1] and table.concat(suffixes, "/") .. "/"
-      end
-    end
-  end
-  return table.concat(lists)
+---To be called when a loader or an id has changed, since a request may then lead elsewhere.
+function Manager:_forget_choices()
+  self._choices_forgotten = self._choices_forgotten + 1
+  self._core.forget_choices()
 end
 
-return Manager
+return choice

@@ -1,10 +1,11 @@
 -- The `ctx` that loaders and tag handlers are given.
+local builtin = require("resman.loading.builtin")
 local check = require("resman.support.check")
+local choice = require("resman.loading.choice")
 local driver = require("resman.loading.driver")
 local failure = require("resman.support.failure")
 local names = require("resman.support.names")
 local new_builder = require("resman.loading.builder")
-local params = require("resman.support.params")
 local waiting = require("resman.loading.waiting")
 
 local unwrap = failure.unwrap
@@ -114,17 +115,18 @@ function actions.limit(rm, _, name)
   return limits[name] or check.misuse("there is no limit '%s'%s", name, check.hint(name, limits))
 end
 
----What a loader written in C makes is a resource of its own, and its value a handle. An image comes
----plain, because the dye and the trimming are applied to what the front loader returns.
+---Runs the loader that is written in C. What it makes is a resource of its own, so this returns a
+---handle.
 ---@param record resman.Record
 ---@return resman.Handle
 local function native_value(record)
-  local core, name, values = record.core, record.name, params.read(record.spelled_params)
-  if record.type == "image" then
-    name, values.grid = record.file, nil
+  local core, source = record.core, builtin.traits(record.type).source
+  local name, values = record.name, core.read_params(record.spelled_params)
+  if source then
+    name = source(name, values)
   end
   values[driver.NATIVE] = true
-  local handle = unwrap(core.create(record.type, name, params.spell(values) --[[@as string]]))
+  local handle = unwrap(core.create(record.type, name, unwrap(core.spell_params(values))))
   core.start(handle, nil, true)
   unwrap(waiting.finish(core, handle))
   return handle
@@ -133,7 +135,7 @@ end
 ---@param rm resman.Manager
 ---@param record resman.Record
 function actions.next(rm, record)
-  local loader = record.loader and rm:_choose_loader(record.type, record.name, record.loader)
+  local loader = record.loader and choice.loader(rm, record.type, record.candidate, record.loader)
   if not loader then
     check.misuse("ctx:next: no loader of type %s is behind this one", record.type)
   end

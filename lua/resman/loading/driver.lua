@@ -1,7 +1,8 @@
 -- Runs the loaders that are written in Lua, each load on a coroutine of its own.
+local builtin = require("resman.loading.builtin")
+local choice = require("resman.loading.choice")
 local failure = require("resman.support.failure")
 local names = require("resman.support.names")
-local params = require("resman.support.params")
 
 ---What Lua keeps for one load and for the data it made; see src/bind/handles/record.h.
 ---@class resman.Record
@@ -9,6 +10,7 @@ local params = require("resman.support.params")
 ---@field type string
 ---@field name string as the loader is given it
 ---@field file string what `ctx:resolve` and `ctx:warn` are relative to
+---@field candidate resman.Candidate
 ---@field spelled_params string
 ---@field spelled_defaults? string
 ---@field params table
@@ -25,6 +27,8 @@ local params = require("resman.support.params")
 
 local driver = {}
 
+local NOTHING = {}
+
 ---Marks the params of what `ctx:next` asks for, when the next loader is the one written in C.
 driver.NATIVE = "#native"
 
@@ -38,17 +42,28 @@ local function prepare(rm, record)
   local core = rm._core
   record.type, record.name, record.spelled_params = core.describe_load()
   record.core, record.made, record.bytes_read = core, {}, 0
-  record.file = names.path(record.name)
-  record.params = params.read(record.spelled_params)
+  record.candidate = choice.candidate(record.name)
+  record.file = record.candidate.path
+  record.params = core.read_params(record.spelled_params)
   record.ctx = rm._new_context()
 end
 
----Dyes and palettes are applied to what a loader makes, so it gets the file alone.
----@param record resman.Record
----@return string
-local function name_for_loader(record)
-  local has_suffix = record.type == "image" or record.type == "sprite"
-  return names.literal(has_suffix and record.file or record.name)
+---Settles which loader a load of a type that is written in C goes to.
+---@param rm resman.Manager
+---@param type_name string
+---@param name string
+---@param spelled_params string
+---@param index integer of the loader that the request chose, or 0
+---@return integer index of a loader of that type; the one in C is the first
+function driver.choose(rm, type_name, name, spelled_params, index)
+  if #rm._loaders[type_name] == 1 then
+    return 1
+  end
+  local values, candidate = rm._core.read_params(spelled_params), choice.candidate(name)
+  if values[driver.NATIVE] or choice.is_blank(rm, type_name, candidate, values) then
+    return 1
+  end
+  return index > 0 and index or choice.loader(rm, type_name, candidate).index
 end
 
 ---@param record resman.Record
@@ -62,9 +77,10 @@ function driver.run_loader(record, loader)
     record.behind[loader] = true
   end
   record.params =
-    params.read(record.spelled_params, loader.spelled_defaults, record.spelled_defaults)
+    record.core.read_params(loader.spelled_defaults, record.spelled_defaults, record.spelled_params)
+  local name = builtin.traits(record.type).applies_suffix and record.file or record.name
   local ok, value, message, code =
-    pcall(loader.load, record.ctx, name_for_loader(record), record.params)
+    pcall(loader.load, record.ctx, names.literal(name), record.params)
   if front then
     record.loader, record.params = front, front_params
   end
@@ -81,26 +97,23 @@ function driver.run_loader(record, loader)
   return value
 end
 
+---Ends a load of a type that is written in C with what a Lua loader returned.
 ---@param record resman.Record
 ---@param value any
 local function finish_native(record, value)
-  local core, type_name = record.core, record.type
-  if type_name == "image" and failure.unwrap(core.finish_image(value)) then
+  local core, traits = record.core, builtin.traits(record.type)
+  if traits.finish and traits.finish(core, value) then
     return
-  elseif type_name == "sprite" and core.draft_done(value) then
-    return
-  elseif core.is_handle(value) and value.type == type_name then
+  elseif core.is_handle(value) and value.type == record.type then
     return core.lend(value)
   end
-  local expected = { image = "ctx:image(...) or ", sprite = "b:build() or " }
   local format = "%s: a loader of type %s must return %sa handle of that type, not a %s"
-  failure.raise(
-    format:format(record.file, type_name, expected[type_name] or "", type(value)),
-    "loader"
-  )
+  local other = traits.made_by and traits.made_by .. " or " or ""
+  failure.raise(format:format(record.file, record.type, other, type(value)), "loader")
 end
 
----Ends a load with a Lua value. The data keeps a new record, of only what is asked for later.
+---Ends a load with a Lua value. The data gets a new, smaller record, with only the fields that are
+---read after the load.
 ---@param record resman.Record
 ---@param value any
 local function finish_value(record, value)
@@ -118,18 +131,16 @@ end
 
 ---@param rm resman.Manager
 ---@param record resman.Record
-local function load_resource(rm, record)
+---@param index integer of the loader that was chosen, or 0
+local function load_resource(rm, record, index)
   local core = record.core
-  local is_native = record.params[driver.NATIVE]
-    or rm:_is_blank(record.type, record.name, record.params)
-  local loader = not is_native and rm:_choose_loader(record.type, record.name)
+  local loader = (rm._loaders[record.type] or NOTHING)[index]
+    or choice.loader(rm, record.type, record.candidate)
   if not (loader and loader.load) then
-    if not core.native_methods[record.type] then
-      failure.raise(("the type %s is no longer registered"):format(record.type), "loader")
-    end
-    return core.use_native_loader()
+    failure.raise(("the type %s is no longer registered"):format(record.type), "loader")
   end
-  record.spelled_defaults = rm:_spelled_defaults(loader, record.name)
+  ---@cast loader -nil
+  record.spelled_defaults = choice.defaults(rm, loader, record.candidate)
   local value = driver.run_loader(record, loader)
   if core.running() ~= record then
     error("the loader's coroutine was resumed by someone else", 0)
@@ -139,8 +150,8 @@ local function load_resource(rm, record)
   finish_value(record, value)
 end
 
----Resumes or closes a load's coroutine: under its meter if a mod has a part in it, and otherwise
----under none, whoever is waiting for it.
+---Resumes or closes a load's coroutine. If a mod's loader has a part in the load, this runs under
+---that mod's meter. Otherwise it runs under none, even when a mod is the one that waits for it.
 ---@param rm resman.Manager
 ---@param record resman.Record
 ---@param action function
@@ -158,9 +169,10 @@ end
 
 ---@param rm resman.Manager
 ---@param record resman.Record
+---@param index integer
 ---@return boolean ok
 ---@return any problem
-local function resume(rm, record)
+local function resume(rm, record, index)
   local ok, problem
   local was_metered = record.metered
   if record.coroutine then
@@ -168,7 +180,7 @@ local function resume(rm, record)
   else
     prepare(rm, record)
     record.coroutine = coroutine.create(load_resource)
-    ok, problem = act_on(rm, record, coroutine.resume, record.coroutine, rm, record)
+    ok, problem = act_on(rm, record, coroutine.resume, record.coroutine, rm, record, index)
   end
   if ok and record.metered ~= was_metered then -- it yielded only to have its meter started
     ok, problem = act_on(rm, record, coroutine.resume, record.coroutine)
@@ -182,14 +194,15 @@ end
 ---Runs a load until it ends or is suspended. The loader tells the core which.
 ---@param rm resman.Manager
 ---@param record resman.Record
+---@param index integer of the loader that was chosen, or 0
 ---@return string? message if it failed
 ---@return string? code
-function driver.step(rm, record)
+function driver.step(rm, record, index)
   local metatable = rm._core.handle_metatable
-  local index = metatable.__index
+  local blocking_index = metatable.__index
   metatable.__index = rm._suspending_index
-  local returned, ok, problem = pcall(resume, rm, record)
-  metatable.__index = index
+  local returned, ok, problem = pcall(resume, rm, record, index)
+  metatable.__index = blocking_index
   if not returned then
     return failure.parse(ok)
   elseif not ok then
@@ -213,7 +226,6 @@ function driver.run_tag(rm, record, tag, node)
   end
 end
 
-local NOTHING = {}
 local close_coroutine = rawget(coroutine, "close")
 
 ---@param rm resman.Manager

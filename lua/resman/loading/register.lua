@@ -1,6 +1,7 @@
 -- `rm:register`: adding and removing loaders, and reloading what that changes.
+local builtin = require("resman.loading.builtin")
 local check = require("resman.support.check")
-local params = require("resman.support.params")
+local choice = require("resman.loading.choice")
 
 ---@class resman.Definition
 ---@field load fun(ctx: resman.Context, name: string, params: table): any, string?, string?
@@ -28,18 +29,18 @@ local DEFINITION = {
 }
 
 ---@param extensions string[]
----@return string[]
+---@return table<string, true>
 local function read_extensions(extensions)
-  local suffixes = {}
+  local endings = {}
   for key, extension in pairs(extensions) do
     check.integer(key, "a key of extensions", 1, #extensions)
     check.string(extension, "an extension")
     if not extension:find("^%.?[^./\\|%c][^/\\|%c]*$") then
       check.misuse("'%s' is not a file extension", extension)
     end
-    suffixes[key] = "." .. extension:gsub("^%.", ""):lower()
+    endings["." .. extension:gsub("^%.", ""):lower()] = true
   end
-  return suffixes
+  return endings
 end
 
 ---@param rm resman.Manager
@@ -51,7 +52,7 @@ local function read_methods(rm, type_name, methods)
   for name, method in pairs(methods) do
     check.string(name, "a method's name")
     check.callable(method, "the method " .. name)
-    local is_field = name == "params" or name == "meta" and type_name == "sprite"
+    local is_field = name == "params" or name == "meta" and builtin.traits(type_name).has_meta
     if rm._core.members[name] or native[name] or is_field then
       check.misuse("the method '%s' clashes with a handle's own '%s'", name, name)
     end
@@ -60,21 +61,21 @@ local function read_methods(rm, type_name, methods)
   return copy
 end
 
----Reloads the resources of the loader's type that it has a say in.
+---Brings everything up to date after a loader has been added or removed. What has failed, or has
+---asked for a file without naming its type, hears of that through the topics that it watches. Only
+---the loader itself can tell which of its type's other resources it has a say in.
 ---@param rm resman.Manager
 ---@param loader resman.Loader
 ---@param has_a_say fun(handle: resman.Handle, record: table?): boolean
 local function apply_change(rm, loader, has_a_say)
   local core = rm._core
-  rm:_configure_type(loader.type)
-  for type_name, loaders in pairs(rm._loaders) do
-    for _, other in ipairs(loaders) do
-      if other.files_of == loader.type then
-        rm:_configure_type(type_name)
-      end
-    end
+  for index, other in ipairs(rm._loaders[loader.type] or {}) do
+    other.index = index
   end
+  rm:_configure_type(loader.type)
+  rm:_forget_choices()
   rm:_forget_assets()
+  choice.announce(rm, loader)
   for _, handle in ipairs(core.handles_of_type(loader.type)) do
     local record = core.peek_record(handle)
     if not (record and record.was_put) and has_a_say(handle, record) then
@@ -87,26 +88,23 @@ end
 ---@param loader resman.Loader
 local function remove(rm, loader)
   local loaders = rm._loaders[loader.type] or {}
-  for i = #loaders, 1, -1 do
-    if loaders[i] == loader and not rm._is_closed then
-      table.remove(loaders, i)
-      rm._loaders[loader.type] = loaders[1] and loaders
-      apply_change(rm, loader, function(handle, record)
-        if handle.state ~= "loaded" or handle.error then
-          return true
-        end
-        return record ~= nil and (record.loader == loader or (record.behind or {})[loader] == true)
-      end)
-    end
+  if loaders[loader.index] ~= loader or rm._is_closed then
+    return
   end
+  table.remove(loaders, loader.index)
+  rm._loaders[loader.type] = loaders[1] and loaders
+  apply_change(rm, loader, function(handle, record)
+    return handle.state ~= "loaded"
+      or record ~= nil and (record.loader == loader or (record.behind or {})[loader] == true)
+  end)
 end
 
----Adds a loader that needs no checking.
+---Adds a loader without checking its definition, which may have fields that `register` refuses.
 ---@param type_name string
----@param definition table a resman.Definition, or one with `checks` for a loader written in C
+---@param definition table a resman.Definition, perhaps with `checks` or `gives_way`
 ---@return resman.Loader
 function Manager:_add_loader(type_name, definition)
-  local spelled_defaults, problem = params.spell(definition.defaults or {})
+  local spelled_defaults, problem = self._core.spell_params(definition.defaults or {})
   if not spelled_defaults then
     check.misuse("defaults: %s", problem)
   end
@@ -114,7 +112,7 @@ function Manager:_add_loader(type_name, definition)
   local loader = {
     type = type_name,
     serial = self._serial,
-    suffixes = definition.extensions and read_extensions(definition.extensions),
+    endings = definition.extensions and read_extensions(definition.extensions),
     detect = definition.detect,
     files_of = definition.files_of,
     spelled_defaults = spelled_defaults,
@@ -123,14 +121,21 @@ function Manager:_add_loader(type_name, definition)
     in_use = definition.in_use,
     methods = read_methods(self, type_name, definition.methods or {}),
     checks = definition.checks,
+    gives_way = definition.gives_way,
   }
   local loaders = self._loaders[type_name] or {}
   loaders[#loaders + 1] = loader
   self._loaders[type_name] = loaders
   apply_change(self, loader, function(handle)
+    local candidate = choice.candidate(handle.name)
     return #loaders == 1
-      or self:_accepts(loader, handle.name)
-        and not self:_is_blank(type_name, handle.name, handle.params)
+      or choice.accepts(self, loader, candidate)
+        and not choice.is_blank(
+          self,
+          type_name,
+          candidate,
+          self._core.read_params(self._core.spelled_params(handle))
+        )
   end)
   return loader
 end

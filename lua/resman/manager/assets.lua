@@ -1,8 +1,10 @@
 -- `rm.assets`: the mounted folders as tables, whose fields are the values of their files.
 --
--- A folder's table holds only its sub-folders, so that any file name can be a key; the rest of what
--- is known of it is in a `resman.AssetFolder`. All of it hangs off the manager, and goes with it.
+-- A folder's table holds nothing but its sub-folders, so that any file name can be a key. The rest
+-- of what is known about the folder is in a `resman.AssetFolder`.
+local builtin = require("resman.loading.builtin")
 local check = require("resman.support.check")
+local choice = require("resman.loading.choice")
 local failure = require("resman.support.failure")
 local names = require("resman.support.names")
 
@@ -18,12 +20,12 @@ local assets = {}
 ---@field fields table what users see
 ---@field handles table borrowed, by key
 ---@field listing resman.AssetListing?
+---@field parent resman.AssetFolder?
+---@field namesake string|false|nil the file in `parent` whose stem is its name, once looked for
 
 ---@class resman.AssetTree
 ---@field rm resman.Manager
 ---@field folders table<string, resman.AssetFolder> by prefix
-
-local PICTURE_TYPES = { image = true, texture = true }
 
 ---@param tree resman.AssetTree
 ---@param folder resman.AssetFolder
@@ -80,27 +82,27 @@ local function typed(rm, folder, files)
   return found
 end
 
----The file that a key means, if any: its exact name first, then its stem.
+---The one file of a stem that has a type. A file wins over those that its type is made from, as a
+---sprite does over its image, and any other tie raises.
 ---@param rm resman.Manager
 ---@param folder resman.AssetFolder
 ---@param listing resman.AssetListing
 ---@param key string
 ---@return { file: string, type: string }?
-local function choose(rm, folder, listing, key)
-  local is_exact = listing.files[key] or key:find("[/|]")
-  local exact = is_exact and typed(rm, folder, { key })[1]
-  if exact then
-    return exact
-  end
-  local candidates, others, files = typed(rm, folder, listing.stems[key] or {}), {}, {}
+local function file_of_stem(rm, folder, listing, key)
+  local candidates, files = typed(rm, folder, listing.stems[key] or {}), {}
   for i, candidate in ipairs(candidates) do
+    local source, rivals = rm:_as_asset(builtin.traits(candidate.type).made_from), 0
+    for _, other in ipairs(candidates) do
+      rivals = rivals + (other ~= candidate and other.type ~= source and 1 or 0)
+    end
+    if rivals == 0 then
+      return candidate
+    end
     files[i] = candidate.file
-    others[#others + 1] = not PICTURE_TYPES[candidate.type] and candidate or nil
   end
-  if #candidates <= 1 then
-    return candidates[1]
-  elseif #others == 1 and others[1].type == "sprite" then
-    return others[1]
+  if not files[1] then
+    return nil
   end
   table.sort(files)
   local message = "asset '%s%s' could be %s; give the whole file name, as in [%q]"
@@ -131,56 +133,85 @@ end
 
 local open_folder
 
----Finds a key in a listing of the folder, and remembers it. False if it is not there.
+---Finds a key in a listing of the folder, and remembers what it means: a folder, a whole file name,
+---or else a stem.
 ---@param tree resman.AssetTree
 ---@param folder resman.AssetFolder
 ---@param listing resman.AssetListing
 ---@param key string|number
----@return boolean
+---@return table|resman.Handle|nil meaning the table of a folder, or a borrowed handle
 local function learn(tree, folder, listing, key)
   local rm, text = tree.rm, type(key) == "number" and ("%.14g"):format(key) or key
   ---@cast text string
   if listing.folders[text] ~= nil then
-    rawset(folder.fields, key, open_folder(tree, folder.prefix .. text .. "/").fields)
-    return true
+    local fields = open_folder(tree, folder.prefix .. text .. "/", folder).fields
+    rawset(folder.fields, key, fields)
+    return fields
   end
-  local chosen = choose(rm, folder, listing, text)
+  local chosen = (listing.files[text] or text:find("[/|]")) and typed(rm, folder, { text })[1]
+    or file_of_stem(rm, folder, listing, text)
   if not chosen then
-    return false
+    return nil
   end
   local handle = failure.unwrap(rm:create(chosen.type, names.literal(folder.prefix .. chosen.file)))
-  folder.handles[key] = rm._core.borrow(handle)
+  local borrowed = rm._core.borrow(handle)
   handle:release()
-  return true
+  folder.handles[key] = borrowed
+  return borrowed
+end
+
+---Calling a folder lists its keys. But a folder hides a file of the same stem, so arguments are
+---taken to be meant for that file's value, as in `assets.fonts.zelda(64)`.
+---@param tree resman.AssetTree
+---@param folder resman.AssetFolder
+---@return any
+local function call_folder(tree, folder, ...)
+  local parent, first = folder.parent, ...
+  if parent and first ~= nil and not rawequal(first, parent.fields) then -- as in `assets:fonts()`
+    if folder.namesake == nil then
+      local stem = folder.prefix:sub(#parent.prefix + 1, -2)
+      local chosen = file_of_stem(tree.rm, parent, list(tree, parent), stem)
+      folder.namesake = chosen and chosen.file or false
+    end
+    if folder.namesake then
+      local value = parent.fields[folder.namesake]
+      check.callable(value, "an asset that is called with arguments")
+      return value(...)
+    end
+  end
+  return sorted_keys(list(tree, folder))
 end
 
 ---@param tree resman.AssetTree
 ---@param prefix string
+---@param parent? resman.AssetFolder
 ---@return resman.AssetFolder
-function open_folder(tree, prefix)
+function open_folder(tree, prefix, parent)
   if tree.folders[prefix] then
     return tree.folders[prefix]
   end
-  local folder = { prefix = prefix, fields = {}, handles = {} }
+  local folder = { prefix = prefix, parent = parent, fields = {} }
 
-  local function on_miss(fields, key)
+  local function on_miss(_, key)
     if type(key) ~= "string" and (type(key) ~= "number" or key ~= key) then
       check.misuse("an asset's key must be a string or a number, not %s", tostring(key))
     end
     -- The listing is read again before giving up, since the file may be new.
-    if not (folder.listing and learn(tree, folder, folder.listing, key)) then
-      local listing = list(tree, folder)
-      if not learn(tree, folder, listing, key) then
-        raise_missing(folder, listing, tostring(key))
-      end
+    local meaning = folder.listing and learn(tree, folder, folder.listing, key)
+    if meaning then
+      return meaning
     end
-    return fields[key]
+    local listing = list(tree, folder)
+    return learn(tree, folder, listing, key) or raise_missing(folder, listing, tostring(key))
   end
 
+  folder.handles = setmetatable({}, { __index = on_miss })
   setmetatable(folder.fields, {
-    __index = tree.rm._core.value_index(folder.handles, on_miss),
-    __call = function()
-      return sorted_keys(list(tree, folder))
+    __index = tree.rm._core.value_index(folder.handles, function(handle)
+      choice.watch_claims(tree.rm, handle.name)
+    end),
+    __call = function(_, ...)
+      return call_folder(tree, folder, ...)
     end,
     __newindex = function(_, key)
       check.misuse("cannot set asset '%s%s': assets are read-only", prefix, tostring(key))
@@ -207,7 +238,7 @@ function assets.new(rm)
     for _, folder in pairs(tree.folders) do
       empty(folder.fields)
       empty(folder.handles)
-      folder.listing = nil
+      folder.listing, folder.namesake = nil, nil
     end
   end
   return open_folder(tree, "").fields, forget

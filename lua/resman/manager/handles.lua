@@ -1,6 +1,7 @@
--- The members of a handle that are written in Lua. The rest are in src/bind/handles/handle.c and members.c.
+-- The members of a handle that are written in Lua. The rest are in src/bind/handles.
+local builtin = require("resman.loading.builtin")
 local check = require("resman.support.check")
-local params = require("resman.support.params")
+local choice = require("resman.loading.choice")
 local waiting = require("resman.loading.waiting")
 
 local handles = {}
@@ -44,6 +45,7 @@ function handles.add_methods(rm)
   end
 end
 
+---Looks in the loader that made the data, then in the one that the name leads to, then in any.
 ---@param rm resman.Manager
 ---@param handle resman.Handle
 ---@param key any
@@ -53,12 +55,23 @@ local function find_method(rm, handle, key)
   local method = record and record.loader and record.loader.methods[key]
   local loaders = not method and rm._loaders[handle.type] or {}
   if #loaders > 1 then
-    method = rm:_choose_loader(handle.type, handle.name).methods[key]
+    method = choice.loader(rm, handle.type, choice.candidate(handle.name)).methods[key]
   end
   for i = #loaders, 1, -1 do
     method = method or loaders[i].methods[key]
   end
   return method
+end
+
+---@param rm resman.Manager
+---@param handle resman.Handle
+---@return table
+local function copy_params(rm, handle)
+  local core, candidate = rm._core, choice.candidate(handle.name)
+  local record = not handle.error and core.peek_record(handle)
+  local loader = record and record.loader or choice.loader(rm, handle.type, candidate)
+  local defaults = loader and choice.defaults(rm, loader, candidate)
+  return core.read_params(defaults, core.spelled_params(handle))
 end
 
 ---Gives what the core does not find on a handle.
@@ -67,13 +80,10 @@ end
 ---@param key any
 ---@return any
 function handles.member(rm, handle, key)
-  local core = rm._core
   if key == "params" then
-    local loader = rm:_choose_loader(handle.type, handle.name)
-    local defaults = loader and rm:_spelled_defaults(loader, handle.name)
-    return params.read(core.spelled_params(handle), defaults)
-  elseif key == "meta" and handle.type == "sprite" then
-    local record = core.record(handle)
+    return copy_params(rm, handle)
+  elseif key == "meta" and builtin.traits(handle.type).has_meta then
+    local record = rm._core.record(handle)
     record.meta = record.meta or {}
     return record.meta
   end

@@ -43,6 +43,7 @@ return function(rm)
     clock = bound(read_clock),
     warn = bound(warn),
     member = bound(handles.member),
+    choose = bound(driver.choose),
     step = bound(driver.step),
     tag = bound(driver.run_tag),
     patch_xml = bound(rm._patch_native_xml),

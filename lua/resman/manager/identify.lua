@@ -1,14 +1,29 @@
--- From what a script wrote to one type, name and params.
+-- From a request, as a script wrote it, to one resource: a type, a normalised name and params.
+--
+-- This is the only place that chooses for a request. The core remembers what it chose
+-- (src/core/choice.h), and answers most repeated requests without coming here at all.
 local check = require("resman.support.check")
+local choice = require("resman.loading.choice")
+local failure = require("resman.support.failure")
 local names = require("resman.support.names")
-local params = require("resman.support.params")
 
 local identify = {}
+
+---A load that asks for a type in vain is tried again when that type is registered.
+---@param rm resman.Manager
+---@param type_name string
+---@return boolean
+local function is_registered(rm, type_name)
+  if not rm._loaders[type_name] and not type_name:find("\0", 1, true) then
+    failure.unwrap(rm._core.watch_topic("type", type_name))
+  end
+  return rm._loaders[type_name] ~= nil
+end
 
 ---@param rm resman.Manager
 ---@param type_name string
 local function check_type(rm, type_name)
-  if not rm._loaders[type_name] then
+  if not is_registered(rm, type_name) then
     check.misuse("no type '%s' is registered%s", type_name, check.hint(type_name, rm._loaders))
   end
 end
@@ -35,73 +50,129 @@ function identify.read_arguments(rm, type_name, name, values, options)
   return type_name, name, values, options
 end
 
+---A request whose name is no longer an id.
+---@class resman.Request
+---@field type? string
+---@field name string
+---@field params? table
+---@field id? string that the name came from
+---@field id_params? table those of `params` that came from the id
+
+---Replaces an id with what it stands for. An id's params belong to its own type, so when it is asked
+---for as another type it gives only its name.
 ---@param rm resman.Manager
----@param name string
----@return string? type
+---@param request resman.Request
 ---@return string? message
 ---@return string? code
-local function infer_type(rm, name)
-  local type_name = rm:_infer_type(name)
-  if type_name then
-    return type_name
+local function expand_id(rm, request)
+  local target, message, code = rm:_follow_id(request.name)
+  if not target then
+    return message, code
+  elseif target.type and not is_registered(rm, target.type) then
+    local format = "the definition of %s: no type '%s' is registered"
+    return format:format(request.name, target.type), "invalid"
   end
-  local found, message, code = rm._core.find_file(name)
-  if not found then
-    return nil, message, code
+  request.id, request.name, request.type = request.name, target.name, request.type or target.type
+  if next(target.params) ~= nil and request.type == (target.type or request.type) then
+    local merged = {}
+    for _, values in ipairs({ target.params, request.params }) do
+      for key, value in pairs(values) do
+        merged[key] = value
+      end
+    end
+    request.params, request.id_params = merged, target.params
   end
-  return nil,
-    ('%s: no type claims this file; name one, as in get("blob", name)'):format(name),
-    "invalid"
 end
 
----@param rm resman.Manager
----@param type_name string
----@param name string
----@param values table?
----@return string
-local function spell_params(rm, type_name, name, values)
-  if values == nil or next(values) == nil then
-    return ""
-  end
-  local loader = rm:_choose_loader(type_name, name) --[[@as resman.Loader]]
+---@param loader resman.Loader
+---@param values table
+local function check_params(loader, values)
   if loader.checks then
-    check.options(values, loader.checks, "params of " .. type_name)
+    check.options(values, loader.checks, "params of " .. loader.type)
   end
-  local spelled, problem = params.spell(values, rm:_spelled_defaults(loader, name))
-  return spelled or check.misuse("%s", problem)
 end
 
----An id may come from a file, so what would be misuse in a call is a failure here.
+---@class resman.Choice
+---@field type string
+---@field params string spelled, without those that have their default values
+---@field loader? resman.Loader if it has only just been chosen
+---@field candidate? resman.Candidate likewise
+
+---Chooses the type and the loader of a request, and checks its params against that loader.
 ---@param rm resman.Manager
----@param target { type: string?, name: string, params: table }
----@return string?
-local function find_id_problem(rm, target)
-  local type_name = target.type or next(target.params) and rm:_infer_type(target.name)
-  if type_name and not rm._loaders[type_name] then
-    return ("no type '%s' is registered"):format(type_name)
-  elseif type_name then
-    local ok, problem = pcall(spell_params, rm, type_name, target.name, target.params)
-    return not ok and problem:gsub("^.-:%d+: ", "") or nil
+---@param request resman.Request
+---@return resman.Choice?
+---@return string? message
+---@return string? code
+local function choose(rm, request)
+  local candidate, values = choice.candidate(request.name), request.params
+  local type_name = request.type or choice.type(rm, candidate)
+  if not type_name then
+    local found, message, code = rm._core.find_file(request.name)
+    local format = '%s: no type claims this file; name one, as in get("blob", name)'
+    return nil, found and format:format(request.name) or message, found and "invalid" or code
   end
+  local loader, spelled = choice.loader(rm, type_name, candidate), ""
+  check_type(rm, type_name) -- a `detect` may have taken it away
+  if loader and values and next(values) ~= nil then
+    -- An id may come from a file, so what would be misuse in a call is a failure here.
+    local ok, problem = pcall(check_params, loader, request.id_params or {})
+    if not ok then
+      problem = failure.text(problem):gsub("^.-:%d+: ", "")
+      return nil, ("the definition of %s: %s"):format(request.id, problem), "invalid"
+    end
+    check_params(loader, values)
+    spelled, problem = rm._core.spell_params(values, choice.defaults(rm, loader, candidate))
+    spelled = spelled or check.misuse("%s", problem)
+  end
+  return { type = type_name, params = spelled, loader = loader, candidate = candidate }
 end
 
----An id's params belong to its own type. Asked for as another, it is only a name.
----@param target { type: string?, name: string, params: table }
----@param type_name string?
+---@param core resman.Core
 ---@param values table?
----@return string? type
----@return table? params
-local function merge_with_id(target, type_name, values)
-  if type_name and target.type and type_name ~= target.type then
-    return type_name, values
-  end
-  for key, value in pairs(values or {}) do
-    target.params[key] = value
-  end
-  return type_name or target.type, target.params
+---@return string? spelled nil if they are not plain data, which `choose` reports
+local function spell(core, values)
+  return not values and "" or core.spell_params(values)
 end
 
----A handle for checked arguments. Nothing starts to load.
+---The choice for a request, if it needs none or the core remembers it. A type and a name without
+---params spell a resource's id, and leave the choice of a loader to its load.
+---@param core resman.Core
+---@param request resman.Request
+---@param written string? its params, spelled as they are
+---@return resman.Choice?
+local function recall(core, request, written)
+  if request.type and written == "" then
+    return { type = request.type, params = "" }
+  elseif written then
+    local type_name, spelled = core.recall(request.type, names.literal(request.name), written)
+    return type_name and { type = type_name, params = spelled }
+  end
+end
+
+---Has the core remember a new choice, unless it was made without a file that could not be read.
+---@param core resman.Core
+---@param request resman.Request
+---@param written string
+---@param chosen resman.Choice
+---@param handle resman.Handle
+local function remember(core, request, written, chosen, handle)
+  local candidate = chosen.candidate --[[@as resman.Candidate]]
+  local code = candidate.read_failure
+  if not code or code == "not_found" and handle.state == "loaded" then
+    local seen = candidate.stamp or code and "" or nil
+    core.remember(
+      request.type,
+      names.literal(request.name),
+      written,
+      handle,
+      chosen.loader.index,
+      seen
+    )
+  end
+end
+
+---Gives a handle for arguments that `read_arguments` has checked. Nothing starts to load.
 ---@param rm resman.Manager
 ---@param type_name string?
 ---@param name string
@@ -111,26 +182,43 @@ end
 ---@return string? message
 ---@return string? code
 function identify.open(rm, type_name, name, values, insists)
+  local core, forgotten = rm._core, rm._choices_forgotten
+  local request, message, code = { type = type_name, name = name, params = values }, nil, nil
   if names.is_id(name) then
-    local target, message, code = rm:_follow_id(name)
-    if not target then
-      return nil, message, code
-    end
-    local problem = find_id_problem(rm, target)
-    if problem then
-      return nil, ("the definition of %s: %s"):format(name, problem), "invalid"
-    end
-    name, type_name, values = target.name, merge_with_id(target, type_name, values)
+    message, code = expand_id(rm, request)
   end
-  local normal, message, code = rm._core.normalise(name)
-  if normal and not type_name then
-    type_name, message, code = infer_type(rm, normal)
+  if not message then
+    request.name, message, code = core.normalise(request.name)
   end
-  if not (normal and type_name) then
+  if message then
+    return nil, message, code
+  elseif not request.type then
+    choice.watch_claims(rm, request.name)
+  end
+
+  local as_asked = spell(core, values)
+  local written = request.id_params and spell(core, request.params) or as_asked
+  local chosen, handle = recall(core, request, written), nil
+  if not chosen then
+    chosen, message, code = choose(rm, request)
+  end
+  if chosen then
+    handle, message, code = core.create(chosen.type, request.name, chosen.params, insists)
+  end
+  if not (chosen and handle) then
     return nil, message, code
   end
-  check_type(rm, type_name)
-  return rm._core.create(type_name, normal, spell_params(rm, type_name, normal, values), insists)
+
+  -- Hooks may have run meanwhile, and changed a loader or an id.
+  if written and as_asked and forgotten == rm._choices_forgotten and not rm._is_closed then
+    if chosen.loader then
+      remember(core, request, written, chosen, handle)
+    end
+    if name ~= request.name and recall(core, request, written) then
+      core.remember(type_name, name, as_asked, handle)
+    end
+  end
+  return handle
 end
 
 return identify

@@ -1,7 +1,6 @@
 -- Stable ids: "@id" stands for a type, a name and params.
 local check = require("resman.support.check")
 local names = require("resman.support.names")
-local params = require("resman.support.params")
 
 ---@class resman.IdDefinition
 ---@field type? string by default, the one that its name suggests
@@ -41,10 +40,11 @@ local function is_valid(id)
   return id ~= "" and not id:find("|", 1, true) and not id:find("\0", 1, true)
 end
 
+---@param core resman.Core
 ---@param entry any
 ---@return resman.Meaning?
 ---@return string? problem
-local function read_entry(entry)
+local function read_entry(core, entry)
   if type(entry) ~= "table" or type(entry.name) ~= "string" then
     return nil, 'it needs a "name" that is a string'
   elseif entry.type ~= nil and type(entry.type) ~= "string" then
@@ -52,7 +52,7 @@ local function read_entry(entry)
   elseif entry.params ~= nil and type(entry.params) ~= "table" then
     return nil, '"params" must be an object'
   end
-  local spelled, problem = params.spell(entry.params or {})
+  local spelled, problem = core.spell_params(entry.params or {})
   return spelled and { type = entry.type, name = entry.name, params = spelled }, problem
 end
 
@@ -67,15 +67,28 @@ function Manager:define(id, definition)
   if not is_valid(id) then
     check.misuse(INVALID_ID)
   end
-  local meaning, problem = read_entry(definition)
+  local meaning, problem = read_entry(self._core, definition)
   self._defined = self._defined or {}
   local old, new = find(self, id), meaning or check.misuse("@%s: %s", id, problem)
   self._defined[id] = new
   if not (old and old.type == new.type and old.name == new.name and old.params == new.params) then
     self._core.announce("id", id)
+    if old then -- no request that was remembered can have used a new id
+      self:_forget_choices()
+    end
   end
 end
 
+---@param rm resman.Manager
+---@param ids table<string, any> those that a mount has brought or taken away
+local function announce_all(rm, ids)
+  for id in pairs(ids) do
+    rm._core.announce("id", id)
+  end
+  rm:_forget_choices()
+end
+
+---Defines the ids of a mount.
 ---@param key integer the mount's
 ---@param entries table its resources.json
 ---@param at string its mount point, which the names are under
@@ -90,7 +103,7 @@ function Manager:_add_ids(key, entries, at, may_remove)
       return nil, "resources.json: expected an object that maps ids to resources", "invalid"
     end
     ---@type resman.Meaning|false|nil, string?
-    local meaning, problem = read_entry(entry)
+    local meaning, problem = read_entry(self._core, entry)
     if may_remove and entry == false then
       meaning = false
     elseif not meaning or not is_valid(id) then
@@ -103,9 +116,7 @@ function Manager:_add_ids(key, entries, at, may_remove)
   end
   self._mounted_ids = self._mounted_ids or {}
   table.insert(self._mounted_ids, { key = key, ids = ids })
-  for id in pairs(ids) do
-    self._core.announce("id", id)
-  end
+  announce_all(self, ids)
   return true
 end
 
@@ -115,7 +126,8 @@ function Manager:_ids_of_mounts()
   local ids = {}
   for _, mounted in ipairs(self._mounted_ids or {}) do
     for id, meaning in pairs(mounted.ids) do
-      local values = meaning and meaning.params ~= "" and params.read(meaning.params) or nil
+      local values = meaning and meaning.params ~= "" and self._core.read_params(meaning.params)
+        or nil
       ids[id] = meaning and { type = meaning.type, name = meaning.name, params = values } or nil
     end
   end
@@ -127,10 +139,7 @@ function Manager:_remove_ids(key)
   for i, mounted in ipairs(self._mounted_ids or {}) do
     if mounted.key == key then
       table.remove(self._mounted_ids, i)
-      for id in pairs(mounted.ids) do
-        self._core.announce("id", id)
-      end
-      return
+      return announce_all(self, mounted.ids)
     end
   end
 end
@@ -159,7 +168,8 @@ function Manager:_id_has_params(id)
   return meaning ~= nil and meaning.params ~= ""
 end
 
----Follows an id, and the ids that it names in turn. A suffix on the id replaces its name's own.
+---Follows an id, and the ids that it names in turn. A suffix on the id replaces the suffix of the
+---name that it stands for. A load that is running reloads when any of these ids changes.
 ---@param name string begins with "@"
 ---@return { type: string?, name: string, params: table }?
 ---@return string? message
@@ -182,7 +192,7 @@ function Manager:_follow_id(name)
       return nil, ("no id @%s is defined"):format(id), "not_found"
     end
     seen[id], name, target.type = true, meaning.name, target.type or meaning.type
-    for key, value in pairs(params.read(meaning.params)) do
+    for key, value in pairs(self._core.read_params(meaning.params)) do
       if target.params[key] == nil then
         target.params[key] = value
       end
@@ -192,7 +202,7 @@ function Manager:_follow_id(name)
   return target
 end
 
----The name that an id stands for; any other name as it is.
+---Gives the name that an id stands for, and any other name as it is.
 ---@param name string
 ---@return string? name
 ---@return string? message

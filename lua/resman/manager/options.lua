@@ -1,4 +1,5 @@
 -- A manager's options: their defaults and checks, and handing them to the core.
+local builtin = require("resman.loading.builtin")
 local check = require("resman.support.check")
 
 ---@class resman.TypeOptions
@@ -105,8 +106,8 @@ local SETTINGS = {
     for name, type_options in pairs(types) do
       check.string(name, "a key of types")
       check.options(type_options, TYPE_OPTIONS, "types." .. name)
-      if type_options.root and name ~= "sprite" then
-        check.misuse("types.%s: only sprite has a root", name)
+      if type_options.root and not builtin.traits(name).root then
+        check.misuse("types.%s: only %s has a root", name, builtin.types_with("root"))
       end
     end
   end,
@@ -150,7 +151,7 @@ function options.read(given)
   check.options(named, OPTIONS, "options")
   local chosen = overlay({ orphan_ttl = 30, frame_time = 0.004 }, named)
   chosen.limits = overlay(overlay({}, DEFAULT_LIMITS), named.limits)
-  chosen.types = { sprite = { root = "graphics/sprites/" } }
+  chosen.types = {}
   return chosen, mounts
 end
 
@@ -172,8 +173,8 @@ function Manager:_configure_type(name)
     orphan_ttl = chosen.orphan_ttl or -1,
     budget = chosen.budget or math.huge,
     fallback = normal_name(self, chosen.fallback, "fallback"),
-    root = normal_name(self, chosen.root, "root"),
-    scripted = self:_scripted_names(name),
+    root = normal_name(self, chosen.root or builtin.traits(name).root, "root"),
+    has_loader = self._loaders[name] ~= nil,
   })
 end
 

@@ -1,5 +1,6 @@
 -- `rm:put`: values that the game made itself.
 local check = require("resman.support.check")
+local choice = require("resman.loading.choice")
 local names = require("resman.support.names")
 
 ---@class resman.Manager
@@ -37,7 +38,7 @@ function Manager:put(type_name, name, value)
   if handle.state ~= "loaded" then
     core.announce("file", names.path(handle.name)) -- for loaders that tried the name in vain
   end
-  local loader = self:_choose_loader(type_name, handle.name)
+  local loader = choice.loader(self, type_name, choice.candidate(handle.name))
   if not loader then -- a hook has taken it away meanwhile
     handle:release()
     return nil, ("no type '%s' is registered"):format(type_name), "invalid"

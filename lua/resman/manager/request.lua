@@ -14,7 +14,7 @@ local Manager = {}
 
 local REQUEST_OPTIONS = { priority = check.number, on_done = check.callable }
 
----`get`, or with `optional` the same without a fallback.
+---Does what `get` does. With `optional` it gives the failure where `get` would show a fallback.
 ---@param optional boolean
 ---@param ... any as for `get`
 ---@return resman.Handle?
@@ -51,45 +51,7 @@ function Manager:get(type_name, name, values)
   return self:_get(false, type_name, name, values)
 end
 
----@param name string
----@param values? table params, for a blank image
----@return resman.Image? image
----@return string? message
----@return resman.Code? code
-function Manager:image(name, values)
-  if values == nil then
-    return self:get("image", name)
-  end
-  return self:get("image", name, values)
-end
-
----@param name string
----@param width integer of a cell
----@param height integer
----@return resman.Imageset? imageset
----@return string? message
----@return resman.Code? code
-function Manager:imageset(name, width, height)
-  check.number(width, "the width")
-  check.number(height, "the height")
-  return self:get("imageset", name, { width = width, height = height })
-end
-
----@param name string
----@param variant? integer|table the variant, or params
----@return resman.Sprite? sprite
----@return string? message
----@return resman.Code? code
-function Manager:sprite(name, variant)
-  if variant == nil or variant == 0 then
-    return self:get("sprite", name)
-  elseif type(variant) == "number" then
-    return self:get("sprite", name, { variant = variant })
-  end
-  return self:get("sprite", name, variant --[[@as table]])
-end
-
----A handle at once. A new resource stays unloaded until it is used.
+---Gives a handle at once. A new resource stays unloaded until it is used.
 ---@param ... any as for `get`
 ---@return resman.Handle? handle
 ---@return string? message
@@ -118,7 +80,7 @@ function Manager:_check_request_options(options)
   end
 end
 
----What `request` does before it starts the load.
+---Does the part of `request` that comes before the load starts.
 ---@param ... any as for `request`
 ---@return resman.Handle? handle
 ---@return any options_or_message
@@ -130,7 +92,7 @@ function Manager:_open_request(...)
   return handle, message or options, code
 end
 
----A handle at once, while the resource loads in the background.
+---Gives a handle at once, while the resource loads in the background.
 ---@param ... any as for `get`, then resman.RequestOptions
 ---@return resman.Handle? handle
 ---@return string? message

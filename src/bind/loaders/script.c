@@ -20,22 +20,62 @@ void take_hook_failure(lua_State *L, struct error *error) {
     fail(error, code, "%s", lua_tostring(L, -2));
 }
 
-static void call_step(lua_State *L, void *context) {
-    struct load *load = context;
-    push_hook(L, "step");
-    push_load_record(L, load);
-    lua_call(L, 1, 2);
-    take_hook_failure(L, &load->error);
+struct script_load {
+    struct load *load; /* NULL before the first step */
+    int loader;        /* an index into the type's list of loaders, or 0 while none is chosen */
+};
+
+/* In the list of a type that is written in C, that loader comes first. */
+static bool is_native(const struct script_load *script) {
+    return script->load->content->owner->type->native && script->loader == 1;
 }
 
-/* All the state of a script's load is in its record. */
+static void call_choose(lua_State *L, void *context) {
+    struct script_load *script = context;
+    const struct resource *resource = script->load->content->owner;
+    push_hook(L, "choose");
+    lua_pushstring(L, resource->type->name);
+    lua_pushstring(L, resource->name);
+    lua_pushstring(L, resource->params);
+    lua_pushinteger(L, script->loader);
+    lua_call(L, 4, 1);
+    script->loader = (int)lua_tointeger(L, -1);
+}
+
+/* Takes the loader that the request has chosen, if its file is still the same. Where the loader may
+ * be the one in C, it must be known now, so that such a load needs neither record nor coroutine. */
+static bool begin(struct script_load *script, struct load *load) {
+    struct resource *resource = load->content->owner;
+    choice_check(resource);
+    *script = (struct script_load){load, choice_loader(resource)};
+    if (!choice_share_watch(resource, &load->content->watches))
+        return fail_out_of_memory(&load->error);
+    return !resource->type->native || is_native(script) ||
+           call_protected(manager_of(load->cache), call_choose, script, &load->error);
+}
+
+static void call_step(lua_State *L, void *context) {
+    const struct script_load *script = context;
+    push_hook(L, "step");
+    push_load_record(L, script->load);
+    lua_pushinteger(L, script->loader);
+    lua_call(L, 2, 2);
+    take_hook_failure(L, &script->load->error);
+}
+
+/* Every load starts here. One that a script drives keeps the rest of its state in its record. */
 static enum step step(struct load *load, void *state) {
-    (void)state;
-    call_protected(manager_of(load->cache), call_step, load, &load->error);
+    struct script_load *script = state;
+    if (!script->load && !begin(script, load))
+        return STEP_FAILED;
+    if (is_native(script))
+        load_hand_over(load, load->content->owner->type->native);
+    else
+        call_protected(manager_of(load->cache), call_step, script, &load->error);
     return load_answer(load);
 }
 
-static const struct loader script_loader = {.step = step};
+static const struct loader script_loader = {.state_size = sizeof(struct script_load), .step = step};
 
 static void call_clock(lua_State *L, void *seconds) {
     push_hook(L, "clock");
@@ -158,14 +198,6 @@ static int lend(struct call *call) {
     return 0;
 }
 
-static int use_native_loader(struct call *call) {
-    struct load *load = check_running_load(call);
-    const struct loader *native = load->content->owner->type->native;
-    if (native)
-        load_hand_over(load, native);
-    return 0;
-}
-
 static int warn(struct call *call) {
     const char *message = luaL_checkstring(call->L, 1);
     struct load *load = check_running_load(call);
@@ -191,7 +223,6 @@ const struct binding script_bindings[] = {
     {"describe_load", .guarded = describe_load},
     {"finish_value", .guarded = finish_value},
     {"lend", .guarded = lend},
-    {"use_native_loader", .guarded = use_native_loader},
     {"warn", .guarded = warn},
     {"watch_topic", .guarded = watch_topic},
     {"should_pause", .bare = should_pause},

@@ -1,6 +1,7 @@
 #include "bind/manager/files.h"
 
 #include "bind/manager/manager.h"
+#include "core/load.h"
 #include "types/compiled/compiled.h"
 #include "vfs/fold.h"
 #include "vfs/inner.h"
@@ -75,16 +76,20 @@ static bool add_name(struct call *call, int index) {
                           &call->error);
 }
 
-/* Finds the file that the first argument names, whatever its suffix. */
+/* Finds the file that the first argument names, whatever its suffix. A load that is running watches
+ * the name from then on, whether or not there is such a file, unless only one mount is searched. */
 static struct holding *hold_file(struct call *call, uint64_t mount) {
     struct holding *holding = add_name(call, 1) ? new_holding(call) : NULL;
     if (!holding)
         return NULL;
+    struct vfs *vfs = manager_vfs(call->manager);
+    const struct load *load = mount == 0 ? call->manager->cache.running : NULL;
     char *name = call->text.chars;
     name[name_path_length(name)] = '\0';
-    return vfs_find_in(manager_vfs(call->manager), mount, name, &holding->file, &call->error)
-               ? holding
-               : NULL;
+    bool found = vfs_find_in(vfs, mount, name, &holding->file, &call->error);
+    if (load && !watch_add(vfs, &load->content->watches, TOPIC_FILE, name, holding->file.stamp))
+        found = fail_out_of_memory(&call->error);
+    return found ? holding : NULL;
 }
 
 static int files_normalise(struct call *call) {
@@ -163,7 +168,11 @@ static int files_read(struct call *call) {
 static int files_head(struct call *call) {
     lua_Integer count = luaL_checkinteger(call->L, 2);
     luaL_argcheck(call->L, count >= 0, 2, "negative count");
-    return push_start(call, 0, (size_t)count) ? 1 : failed(call);
+    const struct holding *holding = push_start(call, 0, (size_t)count);
+    if (!holding)
+        return failed(call);
+    lua_pushlstring(call->L, (const char *)&holding->file.stamp, sizeof holding->file.stamp);
+    return 2;
 }
 
 static bool keep_entry(void *context, const struct entry *entry) {

@@ -63,7 +63,7 @@ static int configure_type(struct call *call) {
         .budget = size_field(L, "budget"),
         .fallback = string_field(L, "fallback"),
         .root = string_field(L, "root"),
-        .scripted = string_field(L, "scripted"),
+        .has_loader = boolean_field(L, "has_loader"),
     };
     struct type *type = type_find(cache, name);
     if (!type)
