@@ -43,6 +43,24 @@ describe("resman check", function()
     assert.equal(1, status)
   end)
 
+  it("reports sounds and fonts that are junk", function()
+    local examples = support.manager({}, { support.shell.root .. "/examples/assets" })
+    local sound, font = examples:read("sounds/hit.wav"), examples:read("ui.ttf")
+    local files = { ["good.wav"] = sound, ["misnamed.ogg"] = sound, ["good.ttf"] = font }
+    assert.same({ "3 resources checked, 0 errors, 0 warnings\n", 0 }, { check(files) })
+
+    files = { ["cut.wav"] = sound:sub(1, 20), ["cut.ttf"] = font:sub(1, 100) }
+    for _, extension in ipairs { "ogg", "WAV", "mp3", "flac", "xm", "ttf", "otf" } do
+      files["junk." .. extension] = ("this is junk\n"):rep(500)
+    end
+    local output, status = check(files)
+    for name in pairs(files) do
+      local kind = name:find("tf$") and "font" or "sound"
+      assert.matches(("%s: error: not a %s that can be read"):format(name, kind), output, 1, true)
+    end
+    assert.equal(1, status)
+  end)
+
   it("fails for warnings only under --strict", function()
     local files = { ["a.png"] = PNG, ["a.xml"] = sprite("a.png", 2) }
     assert.equal(0, select(2, check(files)))

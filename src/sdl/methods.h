@@ -20,6 +20,10 @@ int screen_open_audio(lua_State *L);
 int screen_new_sound(lua_State *L);
 int screen_new_music(lua_State *L);
 
+/* probe.c; these take no screen */
+int probe_sound(lua_State *L);
+int probe_font(lua_State *L);
+
 /* events.c */
 int screen_pump(lua_State *L);
 int screen_next_event(lua_State *L);

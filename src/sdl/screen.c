@@ -201,7 +201,12 @@ const struct class screen_class = {
 
 __attribute__((visibility("default"))) int luaopen_resman_sdl_native(lua_State *L) {
     lua_newtable(L);
-    luaL_setfuncs(L, (const luaL_Reg[]){{"open", open_window}, {"borrow", borrow_renderer}, {0}},
+    luaL_setfuncs(L,
+                  (const luaL_Reg[]){{"open", open_window},
+                                     {"borrow", borrow_renderer},
+                                     {"probe_sound", probe_sound},
+                                     {"probe_font", probe_font},
+                                     {0}},
                   0);
     return 1;
 }

@@ -63,7 +63,7 @@ end
 ---@param run resman.Run
 ---@return integer status
 return function(run)
-  local scan = Scan.new(run)
+  local scan = Scan.new(run, true)
   local files = scan:load_all()
   check_variants(scan)
   warn_of_hidden_files(scan)

@@ -20,13 +20,14 @@ local sources = require("resman.cli.sources")
 local Scan = {}
 
 ---@param run resman.Run
+---@param refuses_junk? boolean sounds and fonts are opened, and not only read
 ---@return resman.Scan
-function Scan.new(run)
+function Scan.new(run, refuses_junk)
   local scan = { console = run.console, reports = {}, types = {}, count = 0, root = "" }
   setmetatable(scan, { __index = Scan })
   scan.rm = sources.open(run, function(level, message)
     scan:report(level, message)
-  end)
+  end, refuses_junk)
   scan.graph = Graph.new(scan.rm)
   return scan
 end

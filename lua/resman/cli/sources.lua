@@ -1,4 +1,5 @@
 -- From the command line to a manager.
+local add_stand_ins = require("resman.cli.stand_ins")
 local console = require("resman.cli.console")
 local failure = require("resman.support.failure")
 local inputs = require("resman.offline.inputs")
@@ -27,32 +28,6 @@ function sources.read_key(path)
   return key
 end
 
-local ONLY_READ = {
-  { "music" },
-  { "sound", { "ogg", "oga", "wav", "mp3", "flac", "mod", "xm", "it", "s3m" } },
-  { "font", { "ttf", "otf", "ttc" } },
-  { "shader", { "glsl", "frag", "vert" } },
-}
-
----A game's loaders may ask for the types of a back end, which need a display or a sound device.
----These read the same files without one.
----@param rm resman.Manager
-local function add_stand_ins(rm)
-  rm:register("texture", {
-    load = function(ctx, name)
-      return ctx:get("image", name)
-    end,
-  })
-  for _, entry in ipairs(ONLY_READ) do
-    rm:register(entry[1], {
-      extensions = entry[2],
-      load = function(ctx, name)
-        return #ctx:read(name)
-      end,
-    })
-  end
-end
-
 ---Runs the files of `--require`.
 ---@param rm resman.Manager
 ---@param scripts string[]
@@ -71,8 +46,9 @@ end
 ---Teaches a manager without a back end all the types that the game has.
 ---@param rm resman.Manager
 ---@param scripts string[]
-function sources.add_types(rm, scripts)
-  add_stand_ins(rm)
+---@param refuses_junk? boolean sounds and fonts are opened, and not only read
+function sources.add_types(rm, scripts, refuses_junk)
+  add_stand_ins(rm, refuses_junk)
   sources.run_scripts(rm, scripts)
 end
 
@@ -121,11 +97,12 @@ end
 
 ---@param run resman.Run
 ---@param log? fun(level: string, message: string)
+---@param refuses_junk? boolean as for `add_types`
 ---@return resman.Manager
-function sources.open(run, log)
+function sources.open(run, log, refuses_junk)
   local rm = sources.new_manager(run, log)
   sources.mount(rm, run.args.sources, run.args.key_file)
-  sources.add_types(rm, run.args.require)
+  sources.add_types(rm, run.args.require, refuses_junk)
   return rm
 end
 
