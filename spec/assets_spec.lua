@@ -89,6 +89,28 @@ describe("rm.assets", function()
     assert.same({ "x" }, rm.assets.a())
   end)
 
+  it("passes a call with arguments to the file that a folder hides", function()
+    local files = { ["f/zelda.font"] = "", ["f/zelda/a.json"] = "1", ["f/alone/b.json"] = "2" }
+    files["f/data.json"], files["f/data/c.json"] = "{}", "3"
+    local rm = support.manager(files)
+    local fonts = rm.assets.f
+    assert.same({ "a" }, fonts.zelda(64)) -- the file has no type yet
+    rm:register("font", {
+      extensions = { "font" },
+      load = function()
+        return function(size, style)
+          return size, style
+        end
+      end,
+    })
+    assert.same({ 64, "bold" }, { fonts.zelda(64, "bold") })
+    assert.same({ { "a" }, { "a" }, 1 }, { fonts.zelda(), fonts:zelda(), fonts.zelda.a })
+    assert.same({ "b" }, fonts.alone(64))
+    assert.error_matches(function()
+      fonts.data(64)
+    end, "must be a function, got table")
+  end)
+
   it("lets an idle asset go, and loads it again", function()
     local rm, world = support.manager { ["a.json"] = "[1]" }
     local first = rm.assets.a

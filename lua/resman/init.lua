@@ -77,9 +77,7 @@ local function set_up(rm, given, mounts)
   rm._new_context = context_maker(rm)
   rm.assets, rm._forget_assets = assets.new(rm)
   handles.add_methods(rm)
-  for _, entry in ipairs(builtin.definitions) do
-    rm:_add_loader(entry[1], entry[2])
-  end
+  builtin.register(rm)
   for _, register in ipairs(formats) do
     register(rm)
   end

@@ -49,7 +49,7 @@ local IMAGE_EXTENSIONS = {
 ---These are registered in this order, and a newer loader is asked first. So `sprite` comes after
 ---`xml`, or a sprite's XML would never be taken for a sprite.
 ---@type { [1]: string, [2]: table }[]
-builtin.definitions = {
+local DEFINITIONS = {
   { "blob", document("read", { "bin" }) },
   { "text", document("text", { "txt" }) },
   { "json", document("json", { "json" }) },
@@ -90,6 +90,19 @@ builtin.definitions = {
     },
   },
 }
+
+---@param rm resman.Manager
+function builtin.register(rm)
+  for _, entry in ipairs(DEFINITIONS) do
+    rm:_add_loader(entry[1], entry[2])
+  end
+  rm:_add_loader("lua", {
+    gives_way = true, -- a game may have a type of that name already
+    load = function(ctx, name)
+      return require("resman.mods.data")(rm, ctx, name)
+    end,
+  })
+end
 
 ---What is particular to a type that is written in C, whichever of its loaders runs.
 ---@class resman.Traits
@@ -144,7 +157,7 @@ end
 ---@return string
 function builtin.types_with(trait)
   local found = {}
-  for _, entry in ipairs(builtin.definitions) do
+  for _, entry in ipairs(DEFINITIONS) do
     found[#found + 1] = builtin.traits(entry[1])[trait] and entry[1] or nil
   end
   return table.concat(found, " or ")

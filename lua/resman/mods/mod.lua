@@ -1,6 +1,6 @@
 -- One mod: loading it, what its script can do, and undoing all of that.
-local caller = require("resman.mods.caller")
 local check = require("resman.support.check")
+local environment = require("resman.mods.environment")
 local failure = require("resman.support.failure")
 local new_sandbox = require("resman.mods.sandbox")
 
@@ -214,10 +214,8 @@ end
 ---@return string? message
 ---@return string? code
 function module.load(rm, manifest, env)
-  rm._find_privileged = rm._find_privileged or caller.withhold_methods(rm._core)
-  rm._mods, rm._sandboxes = rm._mods or {}, rm._sandboxes or setmetatable({}, { __mode = "v" })
-  local sandbox = new_sandbox(rm, manifest.id, env)
-  rm._sandboxes[manifest.id] = sandbox
+  rm._mods = rm._mods or {}
+  local sandbox = new_sandbox(rm, manifest.id, environment.new(env))
   local mod = { rm = rm, manifest = manifest, sandbox = sandbox }
   mod.undos, mod.counts, mod.modules = {}, {}, {}
   mod.rank, mod.script, mod.public = rm:_next_patch_rank(), new_face(mod), new_face(mod)

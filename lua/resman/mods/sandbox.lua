@@ -12,7 +12,7 @@ local pack, unpack = environment.pack, environment.unpack
 local jit = rawget(_G, "jit")
 
 ---@class resman.Sandbox
----@field id string
+---@field id string empty for a data file
 ---@field globals table
 ---@field is_closed boolean
 ---@field package rm resman.Manager
@@ -25,12 +25,15 @@ local PASSED = {
   stack = "recursed too deeply",
 }
 
----@param id string
 ---@param rm resman.Manager
----@param extra table? globals from the game
+---@param id string? the mod's; a data file has none
+---@param globals table
 ---@return resman.Sandbox
-local function new(rm, id, extra)
-  local self = { rm = rm, id = id, is_closed = false, globals = environment.new(extra) }
+local function new(rm, id, globals)
+  local self = { rm = rm, id = id or "", is_closed = false, globals = globals }
+  rm._find_privileged = rm._find_privileged or caller.withhold_methods(rm._core)
+  rm._sandboxes = rm._sandboxes or setmetatable({}, { __mode = "v" })
+  rm._sandboxes[self.id] = self
   return setmetatable(self, sandbox_meta)
 end
 
@@ -42,7 +45,7 @@ end
 function Sandbox:compile(source, file)
   local name = caller.chunk_name(self.id, file)
   if source:sub(1, 1) == "\27" then
-    return nil, name:sub(2) .. ": a mod's script must be source text, not bytecode", "denied"
+    return nil, name:sub(2) .. ": a script must be source text, not bytecode", "denied"
   elseif source:find("^\255\254") or source:find("^\254\255") then
     return nil, name:sub(2) .. ": the script is UTF-16; save it as UTF-8", "invalid"
   end
@@ -89,7 +92,8 @@ local function conclude(self, meter, action, outcome)
   local passed, place = self.rm._core.read_meter(meter)
   if passed then
     local cause = PASSED[passed]:format(self.rm._options.limits["mod_" .. passed])
-    failure.raise((place or caller.definition(action, self.id)) .. ": the mod " .. cause, "limit")
+    local subject = self.id == "" and ": the file " or ": the mod "
+    failure.raise((place or caller.definition(action, self.id)) .. subject .. cause, "limit")
   elseif outcome[1] then
     return unpack(outcome, 2, outcome.n)
   end
