@@ -3,6 +3,7 @@
 #include "core/graph.h"
 #include "core/idle.h"
 #include "core/load.h"
+#include "core/sharing.h"
 
 #include <stdlib.h>
 
@@ -53,6 +54,7 @@ void content_dispose(struct content *content, void (*on_let_go)(struct resource 
                      void *context) {
     struct cache *cache = content->owner->cache;
     heap_remove(&cache->retired, &content->in_retired);
+    sharing_end(content);
     if (content->has_record && cache->host.drop_record)
         cache->host.drop_record(cache, content);
     if (content->free_data)

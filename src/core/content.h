@@ -14,6 +14,8 @@ struct content {
     void (*free_data)(void *);
     struct resource *lender; /* a dependency whose data stands in for its own */
     size_t bytes;
+    struct shared_bytes *shared; /* sharing.c */
+    struct link in_shared;
     uint64_t version;
     struct error error;
 

@@ -61,6 +61,20 @@ bool load_should_pause(const struct load *load);
  * The step then answers STEP_PAUSED. */
 void *load_hand_over(struct load *load, const struct loader *loader);
 
+/* ---- Memory that several resources share ---- */
+
+/* Its maker sets `bytes`, and initialises the list, which is then the main thread's. */
+struct shared_bytes {
+    size_t bytes;
+    struct link holders;
+};
+
+/* After load_done: the data keeps `shared` alive, whose bytes count once for all that do. */
+void load_share(struct load *load, struct shared_bytes *shared);
+
+/* What the data shares that this load is to replace. NULL if nothing, or if it is no reload. */
+const struct shared_bytes *load_old_share(const struct load *load);
+
 /* ---- Files ---- */
 
 /* Finds the file of a normalised name, whose suffix is ignored, and watches it, found or not.

@@ -3,6 +3,7 @@
 #include "core/content.h"
 #include "core/idle.h"
 #include "core/notice.h"
+#include "core/sharing.h"
 
 /* Seconds that a pooled buffer may go unused. */
 enum {
@@ -85,6 +86,7 @@ static void evict_one(struct sweep *sweep, struct resource *resource) {
         idle_move(resource, &sweep->spared);
     else {
         if (resource->state == STATE_LOADED) {
+            sharing_end(resource->content);
             sweep->freed.count++;
             sweep->freed.bytes += resource_bytes(resource);
             sweep->cache->evictions += sweep->reason != REASON_ASKED;
