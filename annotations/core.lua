@@ -96,7 +96,7 @@ function core.create(type, name, spelled_params, insists) end
 ---@param optional? boolean in a loader: wants the failure rather than a fallback
 function core.start(handle, priority, optional) end
 
---- In a loader: whether it must yield, to be resumed when the resource has settled.
+--- In a loader: whether it must yield, to be resumed when the resource has loaded or failed.
 ---@param handle resman.Handle
 ---@return boolean
 function core.await(handle) end
@@ -110,10 +110,11 @@ function core.hurry(handle, urgency) end
 --- Blocks until the resource has loaded or failed.
 ---@param handle resman.Handle
 ---@param urgency? integer
+---@param insists? boolean also wait for a reload that the resource has to take part in
 ---@return true? loaded
 ---@return string? message
 ---@return resman.Code? code
-function core.finish(handle, urgency) end
+function core.finish(handle, urgency, insists) end
 
 --- Why the resource failed, or shows a fallback.
 ---@param handle resman.Handle
@@ -171,7 +172,7 @@ function core.own(handle) end
 ---@param text string
 function core.label(handle, text) end
 
---- Whether `take_settled` reports changes to the resource.
+--- Whether `take_due` reports changes to the resource.
 ---@param handle resman.Handle
 ---@param wanted boolean
 function core.notify(handle, wanted) end
@@ -198,8 +199,9 @@ function core.value_index(handles, on_use_in_loader) end
 -- The frame ------------------------------------------------------------------------------------
 
 --- Cancels unwanted loads, looks for changed files, and reloads.
+---@param deadline number on the clock of `now`, for reloads in the background
 ---@param is_new_frame boolean
-function core.refresh(is_new_frame) end
+function core.refresh(deadline, is_new_frame) end
 
 --- Works until a load ends or the deadline passes.
 ---@param deadline number on the clock of `now`
@@ -218,13 +220,13 @@ function core.close() end
 ---@return boolean
 function core.has_news() end
 
---- Whether nothing is loading and no callback is due.
+--- Whether nothing is loading or reloading, and no callback is due.
 ---@return boolean
 function core.is_at_rest() end
 
 --- Appends the ids of the resources that have news for a callback.
 ---@param ids string[]
-function core.take_settled(ids) end
+function core.take_due(ids) end
 
 ---@return resman.Event? event
 ---@return string id
@@ -289,7 +291,8 @@ function core.describe_load() end
 ---@param bytes number
 ---@param may_be_in_use any
 ---@param record table
-function core.finish_value(bytes, may_be_in_use, record) end
+---@param wants_swap any whether the hook `swap` is to hear when a reload swaps it in
+function core.finish_value(bytes, may_be_in_use, record, wants_swap) end
 
 --- Ends the load with the data of another resource of its type.
 ---@param handle resman.Handle
@@ -305,10 +308,11 @@ function core.warn(message) end
 --- Does nothing outside a load.
 ---@param kind resman.TopicKind
 ---@param name string
+---@param is_found? boolean the name has a meaning now, so that losing it makes the resource gone
 ---@return true? ok
 ---@return string? message
 ---@return resman.Code? code
-function core.watch_topic(kind, name) end
+function core.watch_topic(kind, name, is_found) end
 
 ---@return boolean
 function core.should_pause() end

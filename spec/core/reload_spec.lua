@@ -190,7 +190,7 @@ for title, threads in pairs { ["without workers"] = 0, ["with workers #threads"]
     for _, when in ipairs { "later", "now" } do
       it("applies an edit once the dependent in its way is released " .. when, function()
         local base = rm:get("base.thing")
-        game:remove("top.thing")
+        game:write("top.thing", "broken")
         game:settle()
         game:write("base.thing", "2")
         game:settle()

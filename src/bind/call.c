@@ -113,7 +113,7 @@ static void end_call(struct call *call) {
     if (call->owned)
         call->free_owned(call->owned);
     if (manager_is_at_safe_point(manager))
-        manager_settle(manager);
+        manager_end_outermost_call(manager);
     call_pin(call, NULL);
     if (manager_is_at_safe_point(manager) && manager->cache.closing) {
         cache_close(&manager->cache);

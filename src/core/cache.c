@@ -1,24 +1,25 @@
-#include "core/cache.h"
-
 #include "base/array.h"
-#include "core/notice.h"
+#include "core/fallback.h"
 #include "core/rank.h"
-#include "core/settle.h"
-#include "core/sweep.h"
 #include "core/tags.h"
 
 #include <math.h>
 
 bool cache_open(struct cache *cache, int threads) {
-    struct link *lists[] = {&cache->types,   &cache->touched, &cache->unwanted,
-                            &cache->absent,  &cache->chores,  &cache->stale,
-                            &cache->settled, &cache->events,  &cache->log};
+    struct link *lists[] = {
+        &cache->types,          &cache->chores,          &cache->idle.touched,
+        &cache->idle.unwanted,  &cache->idle.absent,     &cache->batches.open,
+        &cache->batches.parked, &cache->batches.changed, &cache->batches.unreadable,
+        &cache->notices.due,    &cache->notices.events,  &cache->notices.log,
+        &cache->choices.all,
+    };
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         list_init(lists[i]);
-    list_init(&cache->choices.all);
-    cache->ready.goes_before = rank_load_goes_before;
-    cache->retired.goes_before = content_is_disposed_before;
-    cache->deadline = INFINITY;
+    cache->loads.ready.goes_before = rank_load_goes_before;
+    cache->loads.deadline = INFINITY;
+    cache->loads.fallback_loader = &fallback_loader;
+    cache->contents.retired.goes_before = content_is_disposed_before;
+    cache->contents.backlog.goes_before = content_is_disposed_before;
     cache->budget = SIZE_MAX;
     cache->vfs = vfs_new();
     cache->pool = pool_new();
@@ -26,23 +27,28 @@ bool cache_open(struct cache *cache, int threads) {
     return cache->vfs && cache->pool && cache->workers;
 }
 
+static void let_go_of_all(struct cache *cache) {
+    for (struct resource *at = resource_after(cache, NULL); at; at = resource_after(cache, at)) {
+        lifetime_disown(at);
+        load_discard(at, &at->member.next);
+        batch_leave(at);
+    }
+}
+
 /* Letting go of everything and sweeping frees dependents before their dependencies, so each
  * script's `unload` finds the world as it would at any other time. Loads fail from here on. */
 static void free_contents(struct cache *cache) {
-    for (struct resource *at = cache_next(cache, NULL); at; at = cache_next(cache, at))
-        resource_disown(at);
+    let_go_of_all(cache);
     sweep_unwanted(cache);
-    cache->collect_due = true;
-    settle(cache);
+    cache->sweeps.of_all_due = true;
+    safe_point_run(cache);
 
     /* Only a hook that kept making work can have left anything, and now has no say. */
     cache->host.drop_record = NULL;
-    for (struct resource *at = cache_next(cache, NULL); at; at = cache_next(cache, at)) {
-        resource_disown(at);
-        content_take_away(at);
-    }
-    while (cache->retired.first)
-        content_dispose(CONTAINER_OF(cache->retired.first, struct content, in_retired), NULL, NULL);
+    let_go_of_all(cache);
+    for (struct resource *at = resource_after(cache, NULL); at; at = resource_after(cache, at))
+        load_discard(at, &at->current);
+    content_dispose_until(&cache->contents.retired, INFINITY);
 }
 
 static void free_resource(struct map_entry *entry) {
@@ -58,62 +64,17 @@ void cache_close(struct cache *cache) {
     if (cache->resources.count > 0)
         free_contents(cache);
     workers_free(cache->workers);
-    choices_forget(&cache->choices);
     map_clear(&cache->resources, free_resource);
     map_clear(&cache->types_by_name, free_type);
+    choices_forget(&cache->choices);
     tags_clear(cache);
-    for (struct notice *notice;
-         (notice = notice_take(&cache->events)) || (notice = notice_take(&cache->log));)
+    for (struct notice *notice; (notice = notice_take(&cache->notices.events)) ||
+                                (notice = notice_take(&cache->notices.log));)
         notice_free(notice);
     if (cache->vfs)
         vfs_free(cache->vfs);
     if (cache->pool)
         pool_free(cache->pool);
-}
-
-struct resource *cache_find(const struct cache *cache, const char *id, size_t length) {
-    struct map_entry *entry = map_find(&cache->resources, id, length);
-    return entry ? CONTAINER_OF(entry, struct resource, entry) : NULL;
-}
-
-struct resource *cache_next(const struct cache *cache, const struct resource *resource) {
-    struct map_entry *entry = map_next(&cache->resources, resource ? &resource->entry : NULL);
-    return entry ? CONTAINER_OF(entry, struct resource, entry) : NULL;
-}
-
-static struct resource *add(struct cache *cache, struct type *type, const struct text *id,
-                            const char *name, const char *params) {
-    struct resource *resource = resource_new(cache, type, id->chars, name, params);
-    if (!resource)
-        return NULL;
-    if (!map_add(&cache->resources, &resource->entry, resource->id, id->length)) {
-        resource_free(resource);
-        return NULL;
-    }
-    resource_recount(resource);
-    return resource;
-}
-
-struct resource *cache_identify(struct cache *cache, struct type *type, const char *name,
-                                const char *params, struct error *error) {
-    struct text id = {0};
-    resource_spell_id(&id, type->name, name, params);
-    struct resource *resource = id.failed ? NULL : cache_find(cache, id.chars, id.length);
-    if (!resource && !id.failed)
-        resource = add(cache, type, &id, name, params);
-    if (!resource)
-        fail_out_of_memory(error);
-    text_clear(&id);
-    return resource;
-}
-
-void cache_count_request(const struct resource *resource) {
-    struct cache *cache = resource->cache;
-    if (resource->state == STATE_LOADED || resource->state == STATE_LOADING)
-        cache->hits++;
-    else
-        cache->misses++;
-    cache->revivals += resource->standing == STANDING_ORPHAN;
 }
 
 bool cache_is_over_budget(const struct cache *cache) {
@@ -122,5 +83,5 @@ bool cache_is_over_budget(const struct cache *cache) {
         if (type->bytes > type->settings.budget)
             return true;
     }
-    return cache->bytes > cache->budget;
+    return cache->stats.bytes > cache->budget;
 }

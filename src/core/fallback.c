@@ -1,27 +1,6 @@
 #include "core/fallback.h"
 
 #include "core/load.h"
-#include "core/notice.h"
-
-#include <string.h>
-
-static bool is_only_tried(const struct resource *resource) {
-    if (resource_is_held(resource))
-        return false;
-    LIST_EACH (at, &resource->dependents) {
-        const struct edge *edge = edge_from_dependents(at);
-        if (edge_owner(edge) && !edge->optional)
-            return false;
-    }
-    return true;
-}
-
-bool fallback_applies(const struct resource *resource) {
-    const char *fallback = resource->type->settings.fallback;
-    bool has_real_data = resource->previous && !resource->previous->error.code;
-    return *fallback && strcmp(fallback, resource->name) != 0 && !has_real_data &&
-           !is_only_tried(resource);
-}
 
 /* The fallback gets the same params, so that its data has the shape that was asked for. */
 static struct resource *request_fallback(struct load *load) {

@@ -1,9 +1,7 @@
 /* A type's fallback lends its data to a resource that failed. */
 #pragma once
 
-#include "core/resource.h"
+#include "core/loader.h"
 
 /* For a content that already has its error. */
 extern const struct loader fallback_loader;
-
-bool fallback_applies(const struct resource *resource);

@@ -1,53 +1,62 @@
-#include "core/graph.h"
+#include "core/resource.h"
 
 #include <stdlib.h>
 
+struct walk walk_new(struct cache *cache) {
+    return (struct walk){.mark = ++cache->walks};
+}
+
 struct walk walk_from(struct resource *start) {
-    struct walk walk = {.mark = ++start->cache->walk};
+    struct walk walk = walk_new(start->cache);
     walk_add(&walk, start);
     return walk;
 }
 
 void walk_add(struct walk *walk, struct resource *resource) {
-    if (resource->walk == walk->mark)
+    struct node *node = &resource->node;
+    if (node->walk == walk->mark)
         return;
-    resource->walk = walk->mark;
-    resource->walk_from = walk->current;
-    resource->walk_next = NULL;
-    *(walk->last ? &walk->last->walk_next : &walk->first) = resource;
+    node->walk = walk->mark;
+    node->walk_from = walk->current;
+    node->walk_next = NULL;
+    *(walk->last ? &walk->last->node.walk_next : &walk->first) = resource;
     walk->last = resource;
 }
 
 struct resource *walk_next(struct walk *walk) {
-    walk->current = walk->current ? walk->current->walk_next : walk->first;
+    walk->current = walk->current ? walk->current->node.walk_next : walk->first;
     return walk->current;
 }
 
-void walk_add_dependents(struct walk *walk) {
-    LIST_EACH (at, &walk->current->dependents) {
-        struct resource *dependent = edge_owner(edge_from_dependents(at));
+void walk_add_dependents(struct walk *walk, enum view view) {
+    LIST_EACH (at, &walk->current->node.dependents) {
+        struct resource *dependent = edge_owner(edge_from_dependents(at), view);
         if (dependent)
             walk_add(walk, dependent);
     }
 }
 
-void walk_add_dependencies(struct walk *walk) {
-    if (!walk->current->content)
-        return;
-    LIST_EACH (at, &walk->current->content->dependencies)
-        walk_add(walk, edge_from_dependencies(at)->dependency);
+void walk_add_dependencies(struct walk *walk, enum view view) {
+    const struct content *content = resource_slot_in(walk->current, view)->content;
+    if (content)
+        LIST_EACH (at, &content->dependencies)
+            walk_add(walk, edge_from_dependencies(at)->dependency);
 }
 
-struct resource *edge_owner(const struct edge *edge) {
+struct slot *edge_slot(const struct edge *edge) {
+    return resource_slot_in(edge->dependency, edge->dependent->view);
+}
+
+struct resource *edge_owner(const struct edge *edge, enum view view) {
     struct resource *owner = edge->dependent->owner;
-    return owner->content == edge->dependent ? owner : NULL;
+    return resource_slot_in(owner, view)->content == edge->dependent ? owner : NULL;
 }
 
 /* Searches from both ends at once: either list can be long, but rarely both. */
 static struct edge *edge_find(struct content *dependent, struct resource *dependency) {
     const struct link *down = dependent->dependencies.previous;
-    const struct link *up = dependency->dependents.previous;
-    for (; down != &dependent->dependencies && up != &dependency->dependents;
+    const struct link *up = dependency->node.dependents.previous;
+    for (; down != &dependent->dependencies && up != &dependency->node.dependents;
          down = down->previous, up = up->previous) {
         if (edge_from_dependencies(down)->dependency == dependency)
             return edge_from_dependencies(down);
@@ -59,7 +68,7 @@ static struct edge *edge_find(struct content *dependent, struct resource *depend
 
 static bool fail_with_ring(const struct resource *start, struct error *error) {
     struct text ring = {0};
-    for (const struct resource *at = start; at; at = at->walk_from)
+    for (const struct resource *at = start; at; at = at->node.walk_from)
         text_add(&ring, "%s -> ", at->id);
     if (text_string(&ring))
         fail(error, ERROR_CYCLE, "dependency cycle: %s%s", ring.chars, start->id);
@@ -70,12 +79,13 @@ static bool fail_with_ring(const struct resource *start, struct error *error) {
 }
 
 /* Only what is loading can depend on what is loading, so the way up is short. */
-static bool check_no_ring(struct resource *dependent, const struct resource *dependency,
+static bool check_no_ring(const struct content *dependent, const struct resource *dependency,
                           struct error *error) {
-    if (dependency->state != STATE_LOADING)
+    if (resource_slot_in(dependency, dependent->view)->state != STATE_LOADING)
         return true;
-    struct walk walk = walk_from(dependent);
-    for (const struct resource *at; (at = walk_next(&walk)); walk_add_dependents(&walk))
+    struct walk walk = walk_from(dependent->owner);
+    for (const struct resource *at; (at = walk_next(&walk));
+         walk_add_dependents(&walk, dependent->view))
         if (at == dependency)
             return fail_with_ring(at, error);
     return true;
@@ -85,7 +95,7 @@ struct edge *edge_add(struct content *dependent, struct resource *dependency, st
     struct edge *edge = edge_find(dependent, dependency);
     if (edge)
         return edge;
-    if (!check_no_ring(dependent->owner, dependency, error))
+    if (!check_no_ring(dependent, dependency, error))
         return NULL;
     edge = calloc(1, sizeof *edge);
     if (!edge) {
@@ -97,16 +107,16 @@ struct edge *edge_add(struct content *dependent, struct resource *dependency, st
     list_init(&edge->in_dependencies);
     list_init(&edge->in_dependents);
     list_append(&dependent->dependencies, &edge->in_dependencies);
-    list_append(&dependency->dependents, &edge->in_dependents);
-    dependency->edges++;
-    resource_recount(dependency);
+    list_append(&dependency->node.dependents, &edge->in_dependents);
+    dependency->counts.edges++;
+    lifetime_recount(dependency);
     return edge;
 }
 
 void edge_free(struct edge *edge) {
     list_remove(&edge->in_dependencies);
     list_remove(&edge->in_dependents);
-    edge->dependency->edges--;
-    resource_recount(edge->dependency);
+    edge->dependency->counts.edges--;
+    lifetime_recount(edge->dependency);
     free(edge);
 }

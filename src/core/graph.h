@@ -1,8 +1,15 @@
-/* Who depends on whom. The graph has no ring, and a loaded resource has only loaded dependencies.
- */
+/* Who depends on whom. An edge leads from a content to a resource, and the content's view decides
+ * which of that resource's slots it means. In either view the graph has no ring. */
 #pragma once
 
 #include "core/content.h"
+
+/* A resource's place in the graph. */
+struct node {
+    struct link dependents;
+    uint64_t walk; /* the last one that met it */
+    struct resource *walk_next, *walk_from;
+};
 
 /* One reference, however often the dependency was asked for. */
 struct edge {
@@ -12,7 +19,7 @@ struct edge {
 
     /* While the dependent loads. */
     bool started;  /* it has had its try at loading the dependency */
-    bool awaited;  /* it wakes when the dependency settles */
+    bool awaited;  /* it wakes when the dependency's load ends */
     bool optional; /* it wants the failure rather than a fallback */
     bool forgiven; /* it has seen the failure, and went on */
 };
@@ -25,8 +32,11 @@ static inline struct edge *edge_from_dependents(const struct link *link) {
     return CONTAINER_OF(link, struct edge, in_dependents);
 }
 
-/* The resource that has the edge, or NULL if its content is retired or set aside. */
-struct resource *edge_owner(const struct edge *edge);
+/* The slot of the dependency that the dependent sees. */
+struct slot *edge_slot(const struct edge *edge);
+
+/* The resource that has the edge in this view, or NULL. */
+struct resource *edge_owner(const struct edge *edge, enum view view);
 
 /* Finds or makes the edge. Fails with `cycle` rather than close a ring. */
 struct edge *edge_add(struct content *dependent, struct resource *dependency, struct error *error);
@@ -39,6 +49,7 @@ struct walk {
     uint64_t mark;
 };
 
+struct walk walk_new(struct cache *cache);
 struct walk walk_from(struct resource *start);
 
 /* The next resource to visit, or NULL. */
@@ -46,5 +57,5 @@ struct resource *walk_next(struct walk *walk);
 
 /* Each queues resources that the walk has not met yet. */
 void walk_add(struct walk *walk, struct resource *resource);
-void walk_add_dependents(struct walk *walk);
-void walk_add_dependencies(struct walk *walk);
+void walk_add_dependents(struct walk *walk, enum view view);
+void walk_add_dependencies(struct walk *walk, enum view view);

@@ -4,11 +4,39 @@
  * resource, and idle_file later stamps what was touched and puts it where it belongs. */
 #pragma once
 
-#include "core/resource.h"
+#include "base/heap.h"
+#include "base/list.h"
 
-static inline struct resource *resource_in_order(const struct link *link) {
-    return CONTAINER_OF(link, struct resource, in_order);
-}
+#include <stdint.h>
+
+struct cache;
+struct resource;
+struct type;
+
+/* `order` tells apart uses at the same reading of the clock. */
+struct moment {
+    double time;
+    uint64_t order;
+};
+
+/* A resource's place in the idle order. */
+struct idle {
+    struct link in_order; /* its type's list of orphans, or one of the lists below */
+    uint64_t borrowed_in_frame;
+    bool needs_stamp;
+    struct moment last_use;
+    struct heap_node out_of_order;
+};
+
+struct idle_lists {
+    struct link touched;  /* to be stamped and filed */
+    struct link unwanted; /* loading, with no reference */
+    struct link absent;   /* with no reference and no data */
+    uint64_t frame;       /* counts the updates */
+    uint64_t uses;        /* counts the stamps */
+};
+
+struct resource *resource_in_order(const struct link *link);
 
 void idle_touch(struct resource *resource);
 
@@ -19,10 +47,9 @@ void idle_use(struct resource *resource);
 void idle_borrow(struct resource *resource);
 bool idle_was_just_borrowed(const struct resource *resource);
 
-/* Whether borrowing it again would change nothing. */
-static inline bool idle_is_noted(const struct resource *resource) {
-    return resource->needs_stamp && resource->borrowed_in_frame == resource->cache->frame;
-}
+/* Whether it was borrowed in this frame already, so that borrowing it again would change nothing.
+ */
+bool idle_is_noted(const struct resource *resource);
 
 /* May run a script. */
 double idle_now(struct cache *cache);

@@ -1,14 +1,15 @@
 #include "core/load.h"
 
-#include "core/fallback.h"
-#include "core/idle.h"
-#include "core/leftover.h"
-#include "core/notice.h"
+#include "core/lineage.h"
 #include "core/rank.h"
-#include "core/sweep.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+static struct slot *slot_of(const struct content *content) {
+    return resource_slot_in(content->owner, content->view);
+}
 
 static void stage_clear(struct stage *stage) {
     if (stage->state && stage->loader->clear)
@@ -17,14 +18,9 @@ static void stage_clear(struct stage *stage) {
     *stage = (struct stage){0};
 }
 
-static void drop_unsent_job(struct load *load) {
-    job_free(load->job);
-    load->job = NULL;
-}
-
-void load_free(struct load *load) {
+static void load_free(struct load *load) {
     struct cache *cache = load->cache;
-    heap_remove(&cache->ready, &load->in_ready);
+    heap_remove(&cache->loads.ready, &load->in_ready);
     if (load->job)
         workers_abandon(cache->workers, load->job);
     workers_adopt(cache->workers, load->finished_job);
@@ -36,46 +32,75 @@ void load_free(struct load *load) {
     free(load);
 }
 
-void load_make_ready(struct load *load) {
-    load->phase = PHASE_READY;
-    heap_add(&load->cache->ready, &load->in_ready);
+/* Accepts NULL. */
+static void stop_and_retire(struct content *content) {
+    if (content && content->load)
+        load_free(content->load);
+    if (content)
+        content_retire(content);
 }
 
-static void wake_dependents(struct resource *resource) {
-    LIST_EACH (at, &resource->dependents) {
+void load_make_ready(struct load *load) {
+    load->phase = PHASE_READY;
+    heap_add(&load->cache->loads.ready, &load->in_ready);
+}
+
+/* ---- Ending ---- */
+
+static void wake_dependents(struct resource *resource, const struct slot *slot) {
+    LIST_EACH (at, &resource->node.dependents) {
         struct edge *edge = edge_from_dependents(at);
         struct load *load = edge->dependent->load;
-        if (!load || !edge->awaited)
+        if (!load || !edge->awaited || edge_slot(edge) != slot)
             continue;
         edge->awaited = false;
         load->awaited--;
-        if (load->phase == PHASE_WAITING && (load->awaited == 0 || resource->state == STATE_FAILED))
+        if (load->phase == PHASE_WAITING && (load->awaited == 0 || slot->state == STATE_FAILED))
             load_make_ready(load);
     }
 }
 
-void load_settle(struct resource *resource, struct content *content, enum state state) {
-    struct cache *cache = resource->cache;
-    if (state == STATE_LOADED) {
-        content->version = ++cache->version;
-        cache->bytes_loaded += content->bytes;
+static void end(struct resource *resource, struct slot *slot, struct slot result) {
+    struct loads *loads = &resource->cache->loads;
+    if (result.state == STATE_LOADED) {
+        content_complete(result.content);
+        loads->bytes += result.content->bytes;
     }
-    struct content *old = resource_swap(resource, content, state);
-    if (old != content)
-        content_retire(old);
-    idle_use(resource);
-    wake_dependents(resource);
-    cache->loads_ended++;
-    sweep_after_load(cache, resource_bytes(resource));
-    /* A reload tells of its members itself, once it knows whether they switch. */
-    if (!resource->previous)
-        notice_event(resource, state == STATE_LOADED ? EVENT_LOADED : EVENT_FAILED,
-                     resource_error(resource));
+    loads->ended++;
+    struct content *old = content_place(resource, slot, result);
+    if (old != result.content)
+        stop_and_retire(old);
+    wake_dependents(resource, slot);
+    if (result.content)
+        lineage_finish(result.content);
+    /* A reload tells of its members itself, once it knows whether they swap. */
+    if (slot == &resource->current) {
+        idle_use(resource);
+        notice_event(resource, result.state == STATE_LOADED ? EVENT_LOADED : EVENT_FAILED,
+                     slot_error(slot));
+    }
+}
+
+void load_put(struct resource *resource, struct content *content) {
+    load_discard(resource, &resource->member.next);
+    batch_leave(resource);
+    end(resource, &resource->current, (struct slot){content, STATE_LOADED});
+}
+
+/* ---- Starting ---- */
+
+void *load_hand_over(struct load *load, const struct loader *loader) {
+    void *state = calloc(1, loader->state_size > 0 ? loader->state_size : 1);
+    if (state)
+        load->next_stage = (struct stage){loader, state};
+    else
+        fail_out_of_memory(&load->error);
+    return state;
 }
 
 /* Takes `content`, which may be NULL for want of memory. */
-static void begin(struct resource *resource, struct content *content, const struct loader *loader,
-                  struct rank rank, size_t depth) {
+static void begin(struct resource *resource, struct slot *slot, struct content *content,
+                  const struct loader *loader, struct rank rank, size_t depth) {
     struct load *load = content ? calloc(1, sizeof *load) : NULL;
     if (load) {
         *load = (struct load){.cache = resource->cache, .content = content, .depth = depth};
@@ -83,36 +108,126 @@ static void begin(struct resource *resource, struct content *content, const stru
         content->load = load;
     }
     if (!load || !load_hand_over(load, loader)) {
-        content_retire(content);
-        load_settle(resource, NULL, STATE_FAILED);
+        stop_and_retire(content);
+        end(resource, slot, (struct slot){NULL, STATE_FAILED});
         return;
     }
-    content_retire(resource_swap(resource, content, STATE_LOADING));
+    stop_and_retire(content_place(resource, slot, (struct slot){content, STATE_LOADING}));
     load_make_ready(load);
-    rank_inherit(resource);
+    rank_inherit(load);
 }
 
-static void start(struct resource *resource, double priority, size_t depth) {
+static void start(struct resource *resource, enum view view, double priority, size_t depth) {
     struct cache *cache = resource->cache;
-    struct rank rank = {.priority = priority, .arrival = ++cache->arrival};
-    begin(resource, content_new(resource), cache->host.script_loader, rank, depth);
+    struct rank rank = {
+        .urgency = view == VIEW_NEXT ? cache->batches.urgency : 0,
+        .priority = priority,
+        .arrival = ++cache->loads.arrivals,
+    };
+    begin(resource, resource_slot_in(resource, view), content_new(resource, view),
+          cache->host.script_loader, rank, depth);
 }
 
-void load_start(struct resource *resource, double priority) {
-    if (resource->state == STATE_LOADING)
-        rank_raise(load_of(resource), (struct rank){.priority = priority, .arrival = UINT64_MAX});
-    else if (resource->state != STATE_LOADED)
-        start(resource, priority, 0);
+void load_start(struct resource *resource, enum view view, double priority) {
+    const struct slot *slot = resource_slot_in(resource, view);
+    if (slot->state == STATE_LOADING)
+        rank_raise(load_in(slot), (struct rank){.priority = priority, .arrival = UINT64_MAX});
+    else if (slot->state != STATE_LOADED)
+        start(resource, view, priority, 0);
+}
+
+/* ---- Taking contents away ---- */
+
+struct content *load_discard(struct resource *resource, struct slot *slot) {
+    struct content *content = content_place(resource, slot, (struct slot){0});
+    stop_and_retire(content);
+    return content;
+}
+
+/* Empties the slots of the resource and its dependents. Stopping and starting a load walk the graph
+ * too, so those come afterwards. */
+static void undo(struct resource *resource, enum view view, bool restarts_itself) {
+    struct link taken;
+    list_init(&taken);
+    struct walk walk = walk_from(resource);
+    for (struct resource *at; (at = walk_next(&walk));) {
+        walk_add_dependents(&walk, view);
+        struct slot *slot = view == VIEW_NEXT ? &at->member.next : &at->current;
+        if (view == VIEW_CURRENT && slot->state == STATE_LOADED)
+            notice_event(at, EVENT_FREED, NULL);
+        struct content *content = content_place(at, slot, (struct slot){0});
+        if (content)
+            list_append(&taken, &content->in_queue);
+    }
+    for (struct link *link; (link = list_pop(&taken));) {
+        struct content *content = CONTAINER_OF(link, struct content, in_queue);
+        struct resource *owner = content->owner;
+        bool again = view == VIEW_CURRENT && content->load && resource_holders(owner) > 0 &&
+                     (restarts_itself || owner != resource);
+        double priority = again ? content->load->own_rank.priority : 0;
+        stop_and_retire(content);
+        if (again)
+            start(owner, view, priority, 0);
+    }
+}
+
+void load_undo_next(struct resource *resource) {
+    resource->cache->batches.has_unstarted = true;
+    undo(resource, VIEW_NEXT, false);
+}
+
+void load_unload(struct resource *resource) {
+    if (resource->cache->batches.open_count > 0)
+        load_undo_next(resource);
+    undo(resource, VIEW_CURRENT, false);
+}
+
+void load_restart(struct resource *resource) {
+    undo(resource, VIEW_CURRENT, true);
+}
+
+/* ---- Dependencies ---- */
+
+static bool check_depth(const struct load *load, size_t depth, struct error *error) {
+    size_t limit = load->cache->limits.depth;
+    return depth <= limit ||
+           fail(error, ERROR_LIMIT, "%s: a chain of dependencies is longer than limits.depth (%zu)",
+                load->content->owner->name, limit);
+}
+
+struct edge *load_depend(struct load *load, struct resource *dependency, struct error *error) {
+    struct content *content = load->content;
+    if (!check_depth(load, load->depth + 1, error))
+        return NULL;
+    /* What a reload is the first to load may be made from next contents, so it is one as well. */
+    if (content->view == VIEW_NEXT && dependency->current.state != STATE_LOADED)
+        batch_join(dependency);
+    struct edge *edge = edge_add(content, dependency, error);
+    /* A change to any file of the ring may open it. */
+    if (!edge && error->code == ERROR_CYCLE && !lineage_inherit(content, dependency))
+        fail_out_of_memory(error);
+    return edge;
+}
+
+struct edge *load_ask_for(struct load *load, struct resource *dependency, struct error *error) {
+    const struct content *current = dependency->current.content;
+    if (!current || !current->is_kept || batch_is_queued(current) ||
+        dependency->member.batch == BATCH_OPEN)
+        return load_depend(load, dependency, error);
+    if (lineage_inherit(load->content, dependency))
+        fail(error, ERROR_NOT_FOUND, "%s: a file or type that it needs is gone", dependency->id);
+    else
+        fail_out_of_memory(error);
+    return NULL;
 }
 
 void load_start_dependency(struct edge *edge) {
-    struct resource *dependency = edge->dependency;
+    const struct slot *slot = edge_slot(edge);
     const struct load *dependent = edge->dependent->load;
-    if (dependency->state == STATE_LOADING)
-        rank_pass_down(dependency, dependent->rank);
-    else if (dependency->state == STATE_UNLOADED ||
-             (dependency->state == STATE_FAILED && !edge->started))
-        start(dependency, -INFINITY, dependent->depth + 1);
+    if (slot->state == STATE_LOADING)
+        rank_pass_down(load_in(slot), dependent->rank);
+    else if (slot->state == STATE_UNLOADED || (slot->state == STATE_FAILED && !edge->started))
+        start(edge->dependency, edge->dependent->view, -INFINITY, dependent->depth + 1);
     edge->started = true;
 }
 
@@ -122,86 +237,26 @@ void load_await_edge(struct edge *edge) {
     edge->awaited = true;
 }
 
-void load_restart(struct resource *resource) {
-    const struct load *load = load_of(resource);
-    bool again = load && resource_holders(resource) > 0;
-    double priority = load ? load->own_rank.priority : 0;
-    if (resource->state == STATE_LOADED && !resource->previous)
-        notice_event(resource, EVENT_FREED, NULL);
-    content_take_away(resource);
-    if (again)
-        start(resource, priority, 0);
-}
-
-void load_undo(struct resource *resource) {
-    struct walk walk = walk_from(resource);
-    /* Restarting walks the graph too, so these get a chain of their own. */
-    for (struct resource *at; (at = walk_next(&walk));) {
-        walk_add_dependents(&walk);
-        at->next_undone = at->walk_next;
+enum step load_await(struct load *load, struct resource *dependency) {
+    struct edge *edge = load_depend(load, dependency, &load->error);
+    if (!edge)
+        return STEP_FAILED;
+    load_start_dependency(edge);
+    const struct slot *slot = edge_slot(edge);
+    if (slot->state == STATE_LOADED)
+        return STEP_DONE;
+    if (slot->state == STATE_LOADING) {
+        load_await_edge(edge);
+        return STEP_WAITING;
     }
-    for (struct resource *at = resource->next_undone; at; at = at->next_undone)
-        load_restart(at);
-    if (resource->state == STATE_LOADING)
-        content_take_away(resource);
-    else
-        load_restart(resource);
-}
-
-/* Adds what `resource` and everything below it tried, since a change to any of it may mend a
- * failure. */
-static bool watch_all_below(struct content *content, struct resource *resource) {
-    struct walk walk = walk_from(resource);
-    for (const struct resource *at; (at = walk_next(&walk)); walk_add_dependencies(&walk))
-        if (at->content && !watch_merge(&content->watches, &at->content->watches))
-            return false;
-    return true;
-}
-
-struct edge *load_ask_for(struct load *load, struct resource *dependency, struct error *error) {
-    if (!is_kept_leftover(dependency))
-        return load_depend(load, dependency, error);
-    if (watch_all_below(load->content, dependency))
-        fail(error, ERROR_NOT_FOUND, "%s: a file or type that it needs is gone", dependency->id);
-    else
-        fail_out_of_memory(error);
-    return NULL;
-}
-
-/* A failed content has no dependencies, so every count is as it was before the load. */
-static void end_in_failure(struct load *load) {
-    struct resource *resource = load->content->owner;
-    struct error *first_error = &load->content->error;
-    bool was_fallback = first_error->code != ERROR_NONE;
-    struct content *failed = content_new(resource);
-    /* Another loader for its type may mend it. */
-    if (!failed || !watch_all_below(failed, resource) ||
-        !watch_add(load->cache->vfs, &failed->watches, TOPIC_TYPE, resource->type->name,
-                   (struct stamp){0})) {
-        content_retire(failed);
-        load_settle(resource, NULL, STATE_FAILED);
-        return;
-    }
-    if (was_fallback)
-        fail(&failed->error, first_error->code, "%s\nand its fallback failed too: %s",
-             error_message(first_error), error_message(&load->error));
-    else
-        fail(&failed->error, load->error.code, "%s\n\tneeded by %s", error_message(&load->error),
-             resource->id);
-
-    bool was_stale = !list_is_empty(&resource->in_stale);
-    if (!was_fallback && fallback_applies(resource))
-        begin(resource, failed, &fallback_loader, load->own_rank, load->depth);
-    else
-        load_settle(resource, failed, STATE_FAILED);
-    if (was_stale)
-        resource_mark_stale(resource, resource->change);
+    fail(&load->error, slot_error(slot)->code, "%s", error_message(slot_error(slot)));
+    return STEP_FAILED;
 }
 
 static enum step await_dependencies(struct load *load) {
     LIST_EACH (at, &load->content->dependencies) {
         struct edge *edge = edge_from_dependencies(at);
-        if (edge->dependency->state == STATE_FAILED && edge->forgiven)
+        if (edge_slot(edge)->state == STATE_FAILED && edge->forgiven)
             continue;
         if (load_await(load, edge->dependency) == STEP_FAILED)
             return STEP_FAILED;
@@ -209,71 +264,109 @@ static enum step await_dependencies(struct load *load) {
     return load->awaited > 0 ? STEP_WAITING : STEP_DONE;
 }
 
-/* Keeps the dependencies that loaded, and only the watches of those that did not. */
-static enum step sum_up_dependencies(struct load *load) {
-    struct content *content = load->content;
-    for (struct link *at = content->dependencies.next; at != &content->dependencies;) {
-        struct edge *edge = edge_from_dependencies(at);
-        const struct content *below = edge->dependency->content;
-        at = at->next;
-        if (edge->dependency->state == STATE_LOADED) {
-            content->held_types |= below->held_types;
-            if (below->height >= content->height)
-                content->height = below->height + 1;
-        } else if (watch_all_below(content, edge->dependency)) {
-            edge_free(edge);
-        } else {
-            fail_out_of_memory(&load->error);
-            return STEP_FAILED;
-        }
+/* ---- Failing ---- */
+
+static bool is_only_tried(const struct resource *resource, enum view view) {
+    LIST_EACH (at, &resource->node.dependents) {
+        const struct edge *edge = edge_from_dependents(at);
+        if (edge_owner(edge, view) && !edge->optional)
+            return false;
     }
-    return load_check_depth(load, content->height, &load->error) ? STEP_DONE : STEP_FAILED;
+    return !resource_is_held(resource);
 }
+
+/* Old data is better than a fallback, as long as the resource can keep it. */
+static bool fallback_applies(const struct resource *resource, enum view view) {
+    const char *fallback = resource->type->settings.fallback;
+    bool has_old_data = resource->current.state == STATE_LOADED &&
+                        !slot_error(&resource->current) && !resource->member.may_fall_back;
+    return *fallback && strcmp(fallback, resource->name) != 0 && !has_old_data &&
+           !is_only_tried(resource, view);
+}
+
+/* The failure is a new content, so that what the load had taken is let go. */
+static void end_in_failure(struct load *load) {
+    struct content *tried = load->content;
+    struct resource *resource = tried->owner;
+    struct slot *slot = slot_of(tried);
+    tried->met_read_error |= load->error.code == ERROR_IO;
+    struct content *failed = content_new(resource, tried->view);
+    /* Another loader for its type may mend it. */
+    if (!failed || !lineage_inherit(failed, resource) ||
+        !watch_add(load->cache->vfs, &failed->watches, TOPIC_TYPE, resource->type->name,
+                   (struct stamp){0})) {
+        stop_and_retire(failed);
+        end(resource, slot, (struct slot){NULL, STATE_FAILED});
+        return;
+    }
+    bool was_fallback = tried->error.code != ERROR_NONE;
+    if (was_fallback)
+        fail(&failed->error, tried->error.code, "%s\nand its fallback failed too: %s",
+             error_message(&tried->error), error_message(&load->error));
+    else
+        fail(&failed->error, load->error.code, "%s\n\tneeded by %s", error_message(&load->error),
+             resource->id);
+
+    if (!was_fallback && fallback_applies(resource, tried->view))
+        begin(resource, slot, failed, load->cache->loads.fallback_loader, load->own_rank,
+              load->depth);
+    else
+        end(resource, slot, (struct slot){failed, STATE_FAILED});
+}
+
+/* ---- Stepping ---- */
 
 static enum step run_loader(struct load *load) {
     struct cache *cache = load->cache;
-    if (cache->closing)
-        return load_fail(load, ERROR_CANCELLED, "the manager is closing");
+    if (cache->closing) {
+        fail(&load->error, ERROR_CANCELLED, "the manager is closing");
+        return STEP_FAILED;
+    }
     if (load->next_stage.loader) {
         stage_clear(&load->stage);
         load->stage = load->next_stage;
         load->next_stage = (struct stage){0};
     }
-    struct load *outer = cache->running;
-    cache->running = load;
     enum step step = load->stage.loader->step(load, load->stage.state);
-    cache->running = outer;
     workers_adopt(cache->workers, load->finished_job);
     load->finished_job = NULL;
     return step;
 }
 
-static enum step let_host_complete(struct load *load) {
-    struct cache *cache = load->cache;
-    struct load *outer = cache->running;
-    cache->running = load;
-    enum step step = cache->host.complete(load);
-    cache->running = outer;
-    return step;
+static enum step sum_up(struct load *load) {
+    bool ok = lineage_sum_up(load->content) ? check_depth(load, load->content->height, &load->error)
+                                            : fail_out_of_memory(&load->error);
+    return ok ? STEP_DONE : STEP_FAILED;
 }
 
-void load_step(struct load *load) {
-    heap_remove(&load->cache->ready, &load->in_ready);
-    load->phase = PHASE_RUNNING;
+static enum step advance(struct load *load) {
     enum step step = load->loader_is_done ? STEP_DONE : run_loader(load);
-    if (step != STEP_WORKING)
-        drop_unsent_job(load);
+    if (step != STEP_WORKING) {
+        job_free(load->job); /* it was never sent */
+        load->job = NULL;
+    }
     if (step == STEP_DONE)
         step = await_dependencies(load);
     if (step == STEP_DONE && load->cache->host.complete)
-        step = let_host_complete(load);
-    if (step == STEP_DONE)
-        step = sum_up_dependencies(load);
+        step = load->cache->host.complete(load);
+    return step == STEP_DONE ? sum_up(load) : step;
+}
 
+void load_step(struct load *load) {
+    struct loads *loads = &load->cache->loads;
     struct content *content = load->content;
+    struct load *outer = loads->running;
+    heap_remove(&loads->ready, &load->in_ready);
+    load->phase = PHASE_RUNNING;
+    loads->running = load;
+    loads->view = content->view;
+    enum step step = advance(load);
+    loads->running = outer;
+    loads->view = outer ? outer->content->view : VIEW_CURRENT;
+
     if (step == STEP_DONE) {
         load_free(load);
-        load_settle(content->owner, content, STATE_LOADED);
+        end(content->owner, slot_of(content), (struct slot){content, STATE_LOADED});
     } else if (step == STEP_FAILED) {
         end_in_failure(load);
     } else if (step == STEP_WORKING) {

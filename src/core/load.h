@@ -1,7 +1,8 @@
-/* The one load path: a resource goes from unloaded through loading to loaded or failed. */
+/* The one load path: a slot goes from unloaded through loading to loaded or failed. A first load
+ * fills the current slot, a reload the next one, and nothing else differs. */
 #pragma once
 
-#include "core/graph.h"
+#include "core/resource.h"
 
 enum phase {
     PHASE_READY,   /* in the cache's queue */
@@ -32,13 +33,45 @@ struct load {
     struct job *job, *finished_job;
 };
 
-/* The load of a resource that is loading; otherwise NULL. */
-static inline struct load *load_of(const struct resource *resource) {
-    return resource && resource->content ? resource->content->load : NULL;
+/* The load of a slot that is loading; otherwise NULL. */
+static inline struct load *load_in(const struct slot *slot) {
+    return slot->content ? slot->content->load : NULL;
 }
 
 /* Starts an unloaded or failed resource, or raises the priority of one that is loading. */
-void load_start(struct resource *resource, double priority);
+void load_start(struct resource *resource, enum view view, double priority);
+
+/* Runs one step of a load that is ready. */
+void load_step(struct load *load);
+
+void load_make_ready(struct load *load);
+
+/* Makes a finished content the resource's current one, in place of whatever it has or loads. None
+ * of the resource's loads may be running. */
+void load_put(struct resource *resource, struct content *content);
+
+/* ---- Taking contents away; none of the loads concerned may be running ---- */
+
+/* Empties one of the resource's slots. Returns its content, retired, or NULL. */
+struct content *load_discard(struct resource *resource, struct slot *slot);
+
+/* Discards the next contents of the resource and of all that was made from it. */
+void load_undo_next(struct resource *resource);
+
+/* Discards every content of the resource and of its dependents. Dependents that were loading start
+ * again if they are held. */
+void load_unload(struct resource *resource);
+
+/* Has a current load begin anew, with the loads that wait for it. Those not held just end. */
+void load_restart(struct resource *resource);
+
+/* ---- Dependencies ---- */
+
+/* Makes `dependency` one, without starting it. NULL past the depth limit, or for a ring. */
+struct edge *load_depend(struct load *load, struct resource *dependency, struct error *error);
+
+/* The same for one that is asked for by name. Fails with `not_found` if all it has is kept data. */
+struct edge *load_ask_for(struct load *load, struct resource *dependency, struct error *error);
 
 /* Starts a dependency, with its dependent's rank. A dependent retries a failure once. */
 void load_start_dependency(struct edge *edge);
@@ -46,33 +79,7 @@ void load_start_dependency(struct edge *edge);
 /* Has the dependent wait for a dependency that is loading. */
 void load_await_edge(struct edge *edge);
 
-/* Runs one step of a load that is ready. */
-void load_step(struct load *load);
-
-void load_make_ready(struct load *load);
-
-/* Makes a resource that is not running loaded with `content`, or failed with its error. */
-void load_settle(struct resource *resource, struct content *content, enum state state);
-
-/* Takes away the content of a resource that is not running, and of all that depends on it. Loads
- * among the dependents start again if they are held. */
-void load_undo(struct resource *resource);
-
-/* Takes away the content of one resource; if that was a load that is held, starts it again. */
-void load_restart(struct resource *resource);
-
-/* For content_retire. */
-void load_free(struct load *load);
-
 /* ---- For loaders that scripts drive (loader.c) ---- */
-
-/* Makes `dependency` one, without starting it. NULL past the depth limit, or for a ring. */
-struct edge *load_depend(struct load *load, struct resource *dependency, struct error *error);
-
-/* The same for one that is asked for by name. Fails with `not_found` if it is a leftover. */
-struct edge *load_ask_for(struct load *load, struct resource *dependency, struct error *error);
-
-bool load_check_depth(const struct load *load, size_t depth, struct error *error);
 
 /* Makes the data of a loaded dependency stand in for the load's own. Answers STEP_DONE. */
 enum step load_lend(struct load *load, struct resource *lender);

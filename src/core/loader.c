@@ -1,6 +1,5 @@
 #include "base/clock.h"
 #include "core/load.h"
-#include "core/notice.h"
 #include "vfs/name.h"
 
 #include <stdlib.h>
@@ -38,6 +37,20 @@ enum step load_done(struct load *load, void *data, size_t bytes, void (*free_dat
     return STEP_DONE;
 }
 
+void load_share(struct load *load, struct shared_bytes *shared) {
+    struct content *content = load->content;
+    if (list_is_empty(&shared->holders))
+        content->bytes += shared->bytes;
+    content->shared = shared;
+    list_init(&content->in_shared);
+    list_append(&shared->holders, &content->in_shared);
+}
+
+const struct shared_bytes *load_old_share(const struct load *load) {
+    const struct slot *current = &load->content->owner->current;
+    return current->state == STATE_LOADED ? current->content->shared : NULL;
+}
+
 enum step load_lend(struct load *load, struct resource *lender) {
     load->content->lender = lender;
     return load_done(load, NULL, 0, NULL);
@@ -67,16 +80,7 @@ bool load_warn(struct load *load, const char *format, ...) {
 }
 
 bool load_should_pause(const struct load *load) {
-    return clock_seconds() > load->cache->deadline;
-}
-
-void *load_hand_over(struct load *load, const struct loader *loader) {
-    void *state = calloc(1, loader->state_size > 0 ? loader->state_size : 1);
-    if (state)
-        load->next_stage = (struct stage){loader, state};
-    else
-        fail_out_of_memory(&load->error);
-    return state;
+    return clock_seconds() > load->cache->loads.deadline;
 }
 
 enum step load_answer(const struct load *load) {
@@ -98,8 +102,13 @@ bool load_watch(struct load *load, enum topic_kind kind, const char *name) {
     return watch(load, kind, name, (struct stamp){0});
 }
 
+bool load_watch_found(struct load *load, enum topic_kind kind, const char *name) {
+    return watch(load, kind, name, (struct stamp){.mount = 1});
+}
+
 static bool find(struct load *load, const char *path, struct file *file) {
     bool found = vfs_find(load->cache->vfs, path, file, &load->error);
+    load->content->met_read_error |= !found && load->error.code == ERROR_IO;
     if (!watch(load, TOPIC_FILE, path, file->stamp) || !found)
         return false;
     return strcmp(path, file->name) == 0 ||
@@ -143,23 +152,11 @@ struct job *load_finished_job(struct load *load) {
         error_move(&load->error, &job->error);
     else
         return job;
+    load->content->met_read_error |= load->error.code == ERROR_IO;
     /* Its result is unusable, and must not be handed out if the loader asks again. */
     workers_adopt(load->cache->workers, job);
     load->finished_job = NULL;
     return NULL;
-}
-
-bool load_check_depth(const struct load *load, size_t depth, struct error *error) {
-    size_t limit = load->cache->limits.depth;
-    return depth <= limit ||
-           fail(error, ERROR_LIMIT, "%s: a chain of dependencies is longer than limits.depth (%zu)",
-                load_name(load), limit);
-}
-
-struct edge *load_depend(struct load *load, struct resource *dependency, struct error *error) {
-    if (!load_check_depth(load, load->depth + 1, error))
-        return NULL;
-    return edge_add(load->content, dependency, error);
 }
 
 struct resource *load_request(struct load *load, const char *type, const char *name,
@@ -168,30 +165,15 @@ struct resource *load_request(struct load *load, const char *type, const char *n
     struct text normal = {0};
     struct resource *dependency = NULL;
     if (name_normalise(&normal, name, strlen(name), cache->limits.name_bytes, &load->error))
-        dependency = cache_identify(cache, type_find(cache, type), text_string(&normal), params,
-                                    &load->error);
+        dependency =
+            lifetime_get(cache, type_find(cache, type), text_string(&normal), params, &load->error);
     text_clear(&normal);
     if (!dependency)
         return NULL;
-    cache_count_request(dependency);
     struct edge *edge = load_ask_for(load, dependency, &load->error);
     if (!edge)
         return NULL;
+    lifetime_count_request(dependency);
     load_start_dependency(edge);
     return dependency;
-}
-
-enum step load_await(struct load *load, struct resource *dependency) {
-    struct edge *edge = load_depend(load, dependency, &load->error);
-    if (!edge)
-        return STEP_FAILED;
-    load_start_dependency(edge);
-    if (dependency->state == STATE_LOADED)
-        return STEP_DONE;
-    if (dependency->state == STATE_LOADING) {
-        load_await_edge(edge);
-        return STEP_WAITING;
-    }
-    const struct error *error = resource_error(dependency);
-    return load_fail(load, error->code, "%s", error_message(error));
 }

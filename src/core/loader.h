@@ -84,6 +84,9 @@ bool load_find(struct load *load, const char *name, struct file *file);
 /* Reloads the resource when watch_announce is called with this topic. */
 bool load_watch(struct load *load, enum topic_kind kind, const char *name);
 
+/* The same for a name that has a meaning now. If it loses that, the resource counts as gone. */
+bool load_watch_found(struct load *load, enum topic_kind kind, const char *name);
+
 /* Adds `name` to `out` with a leading "@id" replaced by the name that it stands for. */
 bool load_expand_id(struct load *load, const char *name, struct text *out);
 

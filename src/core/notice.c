@@ -1,4 +1,4 @@
-#include "core/notice.h"
+#include "core/resource.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,11 +16,11 @@ static void enqueue(struct link *queue, struct notice fields, bool complete) {
 }
 
 void notice_event(const struct resource *resource, enum event event, const struct error *error) {
-    if (!resource->cache->wants_events)
+    if (!resource->cache->notices.wants_events)
         return;
     struct notice notice = {.event = event, .id = strdup(resource->id)};
     notice.message = error ? strdup(error_message(error)) : NULL;
-    enqueue(&resource->cache->events, notice, notice.id && (notice.message || !error));
+    enqueue(&resource->cache->notices.events, notice, notice.id && (notice.message || !error));
 }
 
 void notice_warning(struct cache *cache, const char *format, ...) {
@@ -30,7 +30,7 @@ void notice_warning(struct cache *cache, const char *format, ...) {
     text_add_list(&text, format, values);
     va_end(values);
     char *message = text_take(&text);
-    enqueue(&cache->log, (struct notice){.message = message}, message != NULL);
+    enqueue(&cache->notices.log, (struct notice){.message = message}, message != NULL);
 }
 
 struct notice *notice_take(struct link *queue) {
@@ -45,6 +45,6 @@ void notice_free(void *notice) {
 }
 
 void notice_callback(struct resource *resource) {
-    if (resource->has_callback && list_is_empty(&resource->in_settled))
-        list_append(&resource->cache->settled, &resource->in_settled);
+    if (resource->callback.is_set && list_is_empty(&resource->callback.in_due))
+        list_append(&resource->cache->notices.due, &resource->callback.in_due);
 }

@@ -1,7 +1,23 @@
 /* News for scripts. It is queued, so that no script runs where the news arises. */
 #pragma once
 
-#include "core/resource.h"
+#include "base/error.h"
+#include "base/list.h"
+
+struct cache;
+struct resource;
+
+/* Whether an `on_done` waits for a resource. */
+struct callback {
+    bool is_set;
+    struct link in_due;
+};
+
+struct notices {
+    struct link events, log;
+    struct link due; /* the resources whose callbacks must look at them again */
+    bool wants_events;
+};
 
 enum event {
     EVENT_LOADED,

@@ -25,41 +25,42 @@ static bool set_rank(struct load *load, struct rank rank) {
     if (!rank_goes_before(&rank, &load->rank) && !rank_goes_before(&load->rank, &rank))
         return false;
     struct cache *cache = load->cache;
-    heap_remove(&cache->ready, &load->in_ready);
+    heap_remove(&cache->loads.ready, &load->in_ready);
     load->rank = rank;
     if (load->phase == PHASE_READY)
-        heap_add(&cache->ready, &load->in_ready);
+        heap_add(&cache->loads.ready, &load->in_ready);
     else if (load->phase == PHASE_WORKING)
         workers_rerank(cache->workers, load->job, rank);
     return true;
 }
 
-void rank_pass_down(struct resource *resource, struct rank rank) {
-    struct walk walk = walk_from(resource);
+void rank_pass_down(struct load *load, struct rank rank) {
+    enum view view = load->content->view;
+    struct walk walk = walk_from(load->content->owner);
     for (const struct resource *at; (at = walk_next(&walk));) {
-        struct load *load = load_of(at);
-        if (load && set_rank(load, best_of(load->rank, rank)))
-            walk_add_dependencies(&walk);
+        struct load *below = load_in(resource_slot_in(at, view));
+        if (below && set_rank(below, best_of(below->rank, rank)))
+            walk_add_dependencies(&walk, view);
     }
 }
 
 void rank_raise(struct load *load, struct rank rank) {
     load->own_rank = best_of(load->own_rank, rank);
-    rank_pass_down(load->content->owner, rank);
+    rank_pass_down(load, rank);
 }
 
 static bool recompute(struct load *load) {
     struct rank rank = load->own_rank;
-    LIST_EACH (at, &load->content->owner->dependents) {
+    LIST_EACH (at, &load->content->owner->node.dependents) {
         const struct load *dependent = edge_from_dependents(at)->dependent->load;
-        if (dependent)
+        if (dependent && dependent->content->view == load->content->view)
             rank = best_of(rank, dependent->rank);
     }
     return set_rank(load, rank);
 }
 
-void rank_inherit(struct resource *resource) {
-    recompute(load_of(resource));
+void rank_inherit(struct load *load) {
+    recompute(load);
 }
 
 void rank_withdraw(struct content *content) {
@@ -68,8 +69,9 @@ void rank_withdraw(struct content *content) {
     LIST_EACH (at, &content->dependencies)
         walk_add(&walk, edge_from_dependencies(at)->dependency);
     for (const struct resource *at; (at = walk_next(&walk));) {
-        struct load *load = load_of(at);
-        if (load && (at->edges <= MOST_DEPENDENTS || load->rank.urgency > 0) && recompute(load))
-            walk_add_dependencies(&walk);
+        struct load *load = load_in(resource_slot_in(at, content->view));
+        if (load && (at->counts.edges <= MOST_DEPENDENTS || load->rank.urgency > 0) &&
+            recompute(load))
+            walk_add_dependencies(&walk, content->view);
     }
 }

@@ -6,11 +6,11 @@
 /* Raises the load's own rank to `rank` in each field where that is better. */
 void rank_raise(struct load *load, struct rank rank);
 
-/* Gives a dependent's rank to a resource that is loading, and to the loads below it. */
-void rank_pass_down(struct resource *resource, struct rank rank);
+/* Gives a dependent's rank to a load, and to the loads below it. */
+void rank_pass_down(struct load *load, struct rank rank);
 
 /* Gives a load that has just begun the ranks of its dependents. */
-void rank_inherit(struct resource *resource);
+void rank_inherit(struct load *load);
 
 /* Takes back what a content's load gave to its dependencies. */
 void rank_withdraw(struct content *content);

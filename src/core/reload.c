@@ -1,193 +1,300 @@
 #include "core/reload.h"
 
-#include "core/idle.h"
-#include "core/leftover.h"
-#include "core/notice.h"
+#include "base/clock.h"
+#include "core/lineage.h"
 #include "core/schedule.h"
+#include "core/verdict.h"
 
-/* Marks, in `is_affected`, the resources that need a reload and all that depends on them. */
-static void mark_affected(struct resource *resource) {
+#include <float.h>
+#include <math.h>
+
+enum {
+    /* After this many, further changes wait for the next batch, so that a file which is saved in
+     * every frame cannot keep a batch from ever ending. */
+    MOST_RESTARTS = 16,
+    MOST_READ_RETRIES = 3,
+    LOOKS_AT_UNREADABLE = 8, /* in one update */
+};
+
+/* Just ahead of ordinary requests, which might otherwise load from data that is about to go. */
+#define RELOAD_PRIORITY DBL_MIN
+
+static struct content *take_queued(struct link *queue) {
+    struct link *link = list_pop(queue);
+    return link ? CONTAINER_OF(link, struct content, in_queue) : NULL;
+}
+
+/* ---- Gathering ---- */
+
+/* Old data that the member was made from gets another try too: it may be what has been mended. */
+static void queue_old_dependencies(const struct content *content) {
+    LIST_EACH (at, &content->dependencies) {
+        struct resource *dependency = edge_from_dependencies(at)->dependency;
+        struct content *below = dependency->current.content;
+        if (below && below->change && dependency->member.batch != BATCH_OPEN)
+            batch_note_change(below, below->change);
+    }
+}
+
+/* Dependents that are still loading join by themselves when they end, or start again at the swap.
+ */
+static void join_with_dependents(struct resource *resource, enum change change) {
     struct walk walk = walk_from(resource);
     for (struct resource *at; (at = walk_next(&walk));) {
-        if (!at->is_affected)
-            walk_add_dependents(&walk);
-        at->is_affected = true;
-    }
-}
-
-/* Chains what switches together with `first`: its dependents, and those of their dependencies that
- * are due too, since two files that changed together may only make sense together. */
-static void gather(struct resource *first) {
-    struct walk walk = walk_from(first);
-    for (const struct resource *at; (at = walk_next(&walk));) {
-        walk_add_dependents(&walk);
-        if (!at->content)
+        struct content *content = at->current.content;
+        bool has_joined = at->member.batch == BATCH_OPEN && content->change >= change;
+        if (content->load || (has_joined && at != resource))
             continue;
-        LIST_EACH (link, &at->content->dependencies) {
-            struct resource *dependency = edge_from_dependencies(link)->dependency;
-            if (dependency->is_affected || resource_needs_reload(dependency))
-                walk_add(&walk, dependency);
+        batch_join(at);
+        if (change > content->change)
+            content->change = change;
+        queue_old_dependencies(content);
+        walk_add_dependents(&walk, VIEW_CURRENT);
+    }
+}
+
+static void gather(struct cache *cache) {
+    struct batches *batches = &cache->batches;
+    bool had_members = batches->open_count > 0;
+    bool restarted = false;
+    for (struct content *content; (content = take_queued(&batches->changed));) {
+        struct resource *resource = content->owner;
+        batches->has_unstarted = true;
+        if (content->view == VIEW_NEXT) {
+            restarted = true;
+            load_undo_next(resource);
+        } else if (content->load) {
+            load_restart(resource);
+        } else {
+            if (had_members && resource->member.batch != BATCH_OPEN)
+                load_undo_next(resource); /* next contents may have been made from its old data */
+            join_with_dependents(resource, content->change);
         }
     }
-    EACH_MEMBER (member, first)
-        member->next_member = member->walk_next;
+    batches->restarts += restarted;
 }
 
-static void set_aside(struct resource *member, enum change change) {
-    resource_note_change(member, change);
-    member->is_affected = false;
-    list_remove(&member->in_stale);
-    if (member->state == STATE_LOADING)
-        load_restart(member);
-    else if (member->state == STATE_LOADED)
-        member->previous = resource_swap(member, NULL, STATE_UNLOADED);
+void reload_gather_due(struct cache *cache) {
+    if (cache->batches.restarts < MOST_RESTARTS)
+        gather(cache);
 }
 
-/* Loads the members that had been loaded or failed, and that `is_wanted`. The others load only if
- * one of these asks for them. Returns whether there were any. */
-static bool load_members(struct resource *first, bool (*is_wanted)(const struct resource *)) {
-    uint64_t urgency = schedule_new_urgency(first->cache);
-    bool any = false;
-    EACH_MEMBER (member, first) {
-        member->is_reloading =
-            (member->previous || member->state == STATE_FAILED) && is_wanted(member);
-        if (member->is_reloading) {
-            any = true;
-            load_start(member, 0);
-            schedule_hurry(member, urgency);
+/* A read error, such as too many open files, can pass with no change that a watch would see. */
+static void retry_unreadable(struct cache *cache) {
+    struct link *queue = &cache->batches.unreadable;
+    for (int i = 0; i < LOOKS_AT_UNREADABLE && !list_is_empty(queue); i++) {
+        struct content *content = take_queued(queue);
+        struct member *member = &content->owner->member;
+        if (!watch_can_read_all(&content->watches)) {
+            list_append(queue, &content->in_queue);
+        } else if (member->read_retries < MOST_READ_RETRIES) {
+            member->read_retries++;
+            batch_note_change(content, CHANGE_EDITED);
         }
     }
-    struct error ignored = {0}; /* no load is running, so there is no cycle to find */
-    EACH_MEMBER (member, first)
-        if (member->is_reloading)
-            schedule_finish(member, urgency, &ignored);
-    error_clear(&ignored);
-    return any;
 }
 
-static bool is_watched_orphan(const struct resource *member) {
-    return !resource_is_held(member) && idle_was_just_borrowed(member);
-}
+/* ---- Loading ---- */
 
-/* A member that had data and now has none. One that only a `try` missed does not count, since an
- * optional file may go away, and nor does a leftover. */
-static struct resource *find_veto(struct resource *first, bool counts_missing_files) {
-    EACH_MEMBER (member, first) {
-        if (!member->previous || member->state != STATE_FAILED)
-            continue;
-        if (!misses_something(member) ||
-            (member->is_reloading && counts_missing_files && member->fate == FATE_SWITCHES))
-            return member;
-    }
-    return NULL;
-}
-
-/* An orphan never stands in the way of a holder. But one that is borrowed every frame is on the
- * screen, and with no holder to disappoint it sits out a bad edit like any other. */
-static struct resource *try_members(struct resource *first) {
-    bool any_held = load_members(first, resource_is_held);
-    struct resource *veto = find_veto(first, true);
-    if (veto)
-        return veto;
-    load_members(first, is_watched_orphan);
-    return any_held ? NULL : find_veto(first, first->change == CHANGE_EDITED);
-}
-
-static bool has_dependents(const struct resource *resource) {
-    LIST_EACH (at, &resource->dependents)
-        if (edge_owner(edge_from_dependents(at)))
-            return true;
-    return false;
-}
-
-static bool stays_old(const struct resource *member) {
-    return member->fate == FATE_KEPT || member->fate == FATE_HELD_BACK;
-}
-
-static bool goes_back(const struct resource *member) {
-    return member->previous && stays_old(member);
-}
-
-/* The old contents take on what the failed attempts tried, so that mending it is noticed. */
-static void roll_back(struct resource *first) {
-    EACH_MEMBER (member, first)
-        if (goes_back(member) && member->content)
-            watch_merge(&member->previous->watches, &member->content->watches);
-    EACH_MEMBER (member, first)
-        if (goes_back(member) && member->state != STATE_UNLOADED)
-            load_undo(member);
-    EACH_MEMBER (member, first) {
-        if (goes_back(member)) {
-            content_retire(resource_swap(member, member->previous, STATE_LOADED));
-            member->previous = NULL;
-        }
-    }
-    EACH_MEMBER (member, first) {
-        member->outdated = stays_old(member) && member->state == STATE_LOADED;
-        member->was_wanted = resource_is_held(member) || has_dependents(member);
-    }
-}
-
-static bool loses_data(const struct resource *member) {
-    return member->fate == FATE_LOST;
-}
-
-static void commit(struct resource *first) {
-    EACH_MEMBER (member, first) {
-        if (!member->previous)
-            continue;
-        content_retire(member->previous);
-        member->previous = NULL;
-        notice_event(member, member->state == STATE_LOADED ? EVENT_RELOADED : EVENT_FREED,
-                     member->state == STATE_LOADED ? resource_error(member) : NULL);
-        if (member->state == STATE_FAILED && resource_is_held(member)) {
-            member->fate = FATE_LOST;
-            notice_warning(member->cache,
-                           "%s\n\tits old data goes, as what it was made from has changed",
-                           error_message(resource_error(member)));
-        }
-    }
-    load_members(first, loses_data); /* now that they may have a fallback */
-}
-
-static void warn_of_old_data(struct cache *cache, struct error *error) {
-    notice_warning(cache, "%s\n\tkeeping the old data", error_message(error));
-    error_clear(error);
-}
-
-bool reload(struct resource *resource, struct error *error) {
-    gather(resource);
-    leftovers_mark(resource);
-    EACH_MEMBER (member, resource)
-        set_aside(member, resource->change);
-    const struct resource *failed = try_members(resource);
-    if (failed) {
-        EACH_MEMBER (member, resource)
-            member->fate = FATE_HELD_BACK;
-    } else {
-        failed = leftovers_choose(resource);
-    }
-    if (failed) {
-        fail(error, resource_error(failed)->code, "%s", error_message(resource_error(failed)));
-        notice_event(failed, EVENT_FAILED, error);
-        roll_back(resource);
-    }
-    commit(resource);
-    if (stays_old(resource))
+static bool start_next(struct resource *member) {
+    bool has_ended = member->current.state == STATE_LOADED || member->current.state == STATE_FAILED;
+    if (!has_ended || member->member.batch != BATCH_OPEN ||
+        member->member.next.state != STATE_UNLOADED)
         return false;
-    if (failed)
-        warn_of_old_data(resource->cache, error);
+    load_start(member, VIEW_NEXT, RELOAD_PRIORITY);
     return true;
 }
 
-void reload_stale(struct cache *cache) {
-    struct link batch;
-    list_take_all(&batch, &cache->stale);
-    LIST_EACH (at, &batch)
-        mark_affected(CONTAINER_OF(at, struct resource, in_stale));
-    for (struct link *link; (link = list_pop(&batch));) {
-        struct error error = {0};
-        if (!reload(CONTAINER_OF(link, struct resource, in_stale), &error))
-            warn_of_old_data(cache, &error);
+/* Whether a member that failed can keep its old data depends on what that data was made from. */
+static bool start_old_dependencies(const struct resource *member) {
+    bool any = false;
+    LIST_EACH (at, &member->current.content->dependencies)
+        any |= start_next(edge_from_dependencies(at)->dependency);
+    return any;
+}
+
+/* Starts the members that are wanted; the others load only if one of these asks for them. Returns
+ * whether every load that the batch needs has ended. */
+static bool start_loads(struct cache *cache, double deadline) {
+    struct batches *batches = &cache->batches;
+    if (!batches->has_unstarted && cache->loads.count[VIEW_NEXT] > 0)
+        return false;
+    bool any = false;
+    EACH_MEMBER (member, cache) {
+        bool started = verdict_has_failed(member)
+                           ? start_old_dependencies(member)
+                           : resource_is_wanted(member) && start_next(member);
+        any |= started;
+        if (started && clock_seconds() >= deadline) {
+            batches->has_unstarted = true;
+            return false;
+        }
     }
+    batches->has_unstarted = false;
+    return !any && cache->loads.count[VIEW_NEXT] == 0;
+}
+
+/* ---- Swapping ---- */
+
+static void restart_loading_dependents(struct resource *resource) {
+    LIST_EACH (at, &resource->node.dependents) {
+        struct resource *dependent = edge_owner(edge_from_dependents(at), VIEW_CURRENT);
+        if (dependent && dependent->current.state == STATE_LOADING)
+            load_restart(dependent);
+    }
+}
+
+static void tell_of_swap(struct resource *member, bool had_data) {
+    const struct slot *slot = &member->current;
+    if (had_data && slot->state != STATE_LOADED)
+        notice_event(member, EVENT_FREED, NULL);
+    if (slot->state == STATE_LOADED)
+        notice_event(member, had_data ? EVENT_RELOADED : EVENT_LOADED, slot_error(slot));
+    else if (slot->state == STATE_FAILED && (!had_data || resource_is_held(member)))
+        notice_event(member, EVENT_FAILED, slot_error(slot));
+    if (had_data && slot->state == STATE_FAILED && resource_is_held(member))
+        notice_warning(member->cache,
+                       "%s\n\tits old data goes, as what it was made from has changed",
+                       error_message(slot_error(slot)));
+}
+
+/* Adds the old content to `replaced` if the host wants to hear of it. */
+static void swap_member(struct resource *member, struct link *replaced) {
+    struct slot next = member->member.next;
+    bool had_data = member->current.state == STATE_LOADED;
+    bool has_first_load = member->current.state == STATE_LOADING;
+    if (has_first_load && next.state != STATE_LOADED) {
+        load_discard(member, &member->member.next);
+        return;
+    }
+    struct content *old = load_discard(member, &member->current);
+    member->member.next = (struct slot){0};
+    if (next.content)
+        next.content->view = VIEW_CURRENT;
+    content_place(member, &member->current, next);
+    if (next.content && next.content->met_read_error)
+        batch_note_read_error(next.content);
+    idle_use(member);
+    tell_of_swap(member, had_data);
+    if (had_data && next.state == STATE_LOADED && next.content->wants_swap)
+        list_append(replaced, &old->in_queue);
+}
+
+/* Returns false if the verdict has found more to load. */
+static bool end_batch(struct cache *cache, struct caller *caller) {
+    if (!verdict_reach(cache, caller))
+        return false;
+    if (cache->loads.count[VIEW_CURRENT] > 0)
+        EACH_MEMBER (member, cache)
+            restart_loading_dependents(member);
+    struct link replaced;
+    list_init(&replaced);
+    for (struct resource *member; (member = batch_next(cache, NULL));) {
+        swap_member(member, &replaced);
+        batch_leave(member);
+    }
+    cache->batches.restarts = 0;
+    cache->batches.is_overdue = false;
+    /* Scripts run only now that every member has swapped. */
+    for (struct content *old; (old = take_queued(&replaced));) {
+        struct content *current = old->owner->current.content;
+        if (current && current->wants_swap)
+            cache->host.swapped(cache, current, old);
+    }
+    return true;
+}
+
+/* ---- Driving ---- */
+
+/* Changes that loaders make meanwhile wait for the next batch, so this always ends. */
+static void wait_for_batch(struct cache *cache, struct caller *caller) {
+    gather(cache);
+    cache->batches.is_overdue = false;
+    if (cache->batches.open_count == 0)
+        return;
+    uint64_t urgency = cache->batches.urgency = schedule_new_urgency(cache);
+    EACH_MEMBER (member, cache)
+        schedule_hurry(&member->member.next, urgency);
+    while (!start_loads(cache, INFINITY) || !end_batch(cache, caller))
+        while (cache->loads.count[VIEW_NEXT] > 0)
+            schedule_urgent_work(cache, urgency);
+    cache->batches.urgency = 0;
+    workers_wake(cache->workers);
+}
+
+void reload_wait(struct cache *cache) {
+    wait_for_batch(cache, &(struct caller){0});
+}
+
+void reload_advance(struct cache *cache, double deadline, bool is_new_frame) {
+    struct batches *batches = &cache->batches;
+    bool has_seen_all = watch_poll(cache->vfs, cache->reloads_in_background ? deadline : INFINITY);
+    batch_unpark_released(cache);
+    if (is_new_frame)
+        retry_unreadable(cache);
+    if (cache->reloads_in_background) {
+        cache->contents.use_backlog = true;
+        reload_gather_due(cache);
+        if (start_loads(cache, deadline) && (has_seen_all || batches->restarts >= MOST_RESTARTS))
+            end_batch(cache, &(struct caller){0});
+        cache->contents.use_backlog = false;
+    } else {
+        reload_wait(cache);
+    }
+    content_dispose_until(&cache->contents.backlog, deadline);
+}
+
+bool reload_is_over(const struct cache *cache) {
+    return cache->batches.open_count == 0 && !cache->contents.backlog.first;
+}
+
+bool reload_now(struct resource *resource, struct error *error) {
+    batch_note_change_of(resource, CHANGE_EDITED);
+    struct caller caller = {.resource = resource, .error = error};
+    wait_for_batch(resource->cache, &caller);
+    return !caller.was_refused;
+}
+
+/* ---- Requests ---- */
+
+/* A fallback's real file takes over once it is there, with or without `watch`. */
+static void look_again(struct resource *resource) {
+    struct content *content = resource->current.content;
+    if (resource->current.state == STATE_LOADED && content->error.code) {
+        watch_check(&content->watches);
+        if (content->met_read_error)
+            batch_note_change(content, CHANGE_EDITED);
+    }
+    if (resource->member.batch == BATCH_PARKED)
+        batch_unpark_released(resource->cache);
+}
+
+void reload_for_request(struct resource *resource) {
+    struct cache *cache = resource->cache;
+    look_again(resource);
+    reload_gather_due(cache);
+    if (!cache->reloads_in_background)
+        cache->batches.is_overdue = cache->batches.open_count > 0;
+    bool is_seen_to = cache->reloads_in_background && resource->member.batch == BATCH_OPEN;
+    if (!is_seen_to && resource_is_outdated_orphan(resource))
+        load_unload(resource);
+}
+
+bool reload_for_get(struct resource *resource) {
+    struct cache *cache = resource->cache;
+    look_again(resource);
+    gather(cache);
+    if (!cache->reloads_in_background || resource->member.batch == BATCH_OPEN)
+        reload_wait(cache);
+    if (resource_is_outdated_orphan(resource))
+        load_unload(resource);
+    return resource->current.state == STATE_LOADED &&
+           resource->current.content->change == CHANGE_REDEFINED;
+}
+
+bool reload_is_needless(const struct resource *resource) {
+    const struct cache *cache = resource->cache;
+    const struct content *content = resource->current.content;
+    return !content->change && !content->error.code && list_is_empty(&cache->batches.changed) &&
+           (cache->batches.open_count == 0 || cache->reloads_in_background);
 }

@@ -1,9 +1,5 @@
 #include "core/resource.h"
 
-#include "core/content.h"
-#include "core/idle.h"
-#include "core/notice.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,61 +16,146 @@ struct resource *resource_new(struct cache *cache, struct type *type, const char
     size_t id_size = strlen(id) + 1;
     size_t name_size = strlen(name) + 1;
     struct resource *resource = calloc(1, sizeof *resource + id_size + name_size);
-    if (!resource)
+    if (!resource || !map_add(&cache->resources, &resource->entry,
+                              memcpy(resource->id, id, id_size), id_size - 1)) {
+        free(resource);
         return NULL;
-    memcpy(resource->id, id, id_size);
+    }
     resource->name = memcpy(resource->id + id_size, name, name_size);
     resource->params = resource->id + id_size - 1 - strlen(params);
     resource->cache = cache;
     resource->type = type;
-    resource->version = ++cache->version;
-    list_init(&resource->in_order);
-    list_init(&resource->in_settled);
-    list_init(&resource->in_chores);
-    list_init(&resource->in_stale);
-    list_init(&resource->dependents);
+    resource->version = ++cache->contents.version;
+    list_init(&resource->idle.in_order);
+    list_init(&resource->callback.in_due);
+    list_init(&resource->chores.in_queue);
+    list_init(&resource->member.in_batch);
+    list_init(&resource->member.in_parked);
+    list_init(&resource->node.dependents);
     list_init(&resource->labels);
+    idle_touch(resource);
     return resource;
 }
 
 void resource_free(struct resource *resource) {
     choice_forget(resource);
-    list_remove(&resource->in_order);
-    list_remove(&resource->in_settled);
-    list_remove(&resource->in_chores);
-    list_remove(&resource->in_stale);
+    list_remove(&resource->idle.in_order);
+    list_remove(&resource->callback.in_due);
+    list_remove(&resource->chores.in_queue);
     free(resource);
 }
 
+struct resource *resource_find(const struct cache *cache, const char *id, size_t length) {
+    struct map_entry *entry = map_find(&cache->resources, id, length);
+    return entry ? CONTAINER_OF(entry, struct resource, entry) : NULL;
+}
+
+struct resource *resource_after(const struct cache *cache, const struct resource *resource) {
+    struct map_entry *entry = map_next(&cache->resources, resource ? &resource->entry : NULL);
+    return entry ? CONTAINER_OF(entry, struct resource, entry) : NULL;
+}
+
 uint32_t resource_holders(const struct resource *resource) {
-    return resource->holders[HOLDER_HANDLE] + resource->holders[HOLDER_ANIMATOR];
+    return resource->counts.holders[HOLDER_HANDLE] + resource->counts.holders[HOLDER_ANIMATOR];
 }
 
 uint32_t resource_references(const struct resource *resource) {
-    return resource_holders(resource) + resource->edges;
+    return resource_holders(resource) + resource->counts.edges;
 }
 
 bool resource_is_held(const struct resource *resource) {
-    return resource_holders(resource) > 0 || resource->pins > 0;
+    return resource_holders(resource) > 0 || resource->counts.pins > 0;
+}
+
+bool resource_is_wanted(const struct resource *resource) {
+    return resource_is_held(resource) || idle_was_just_borrowed(resource);
+}
+
+bool resource_is_outdated_orphan(const struct resource *resource) {
+    return resource->counts.standing == STANDING_ORPHAN && resource->current.content->change &&
+           !resource_is_wanted(resource);
+}
+
+void resource_defer(struct resource *resource, enum chore chore) {
+    resource->chores.due |= chore;
+    list_append(&resource->cache->chores, &resource->chores.in_queue);
+}
+
+void resource_anchor(struct resource *resource) {
+    resource->counts.anchors++;
+}
+
+void resource_unanchor(struct resource *resource) {
+    if (--resource->counts.anchors == 0 && resource->counts.standing == STANDING_ABSENT)
+        idle_touch(resource);
+}
+
+void resource_pin(struct resource *resource) {
+    resource->counts.pins++;
+    resource_anchor(resource);
+}
+
+void resource_unpin(struct resource *resource) {
+    resource->counts.pins--;
+    resource_unanchor(resource);
+}
+
+void label_set(struct reference *reference, const char *text) {
+    size_t size = strlen(text) + 1;
+    struct label *label = malloc(sizeof *label + size);
+    if (!label)
+        return;
+    label_free(reference->label);
+    reference->label = label;
+    label->holder = reference->holder;
+    memcpy(label->text, text, size);
+    list_init(&label->in_resource);
+    list_append(&reference->resource->labels, &label->in_resource);
+}
+
+void label_free(struct label *label) {
+    if (!label)
+        return;
+    list_remove(&label->in_resource);
+    free(label);
+}
+
+struct slot *resource_slot_in(const struct resource *resource, enum view view) {
+    bool sees_next = view == VIEW_NEXT && resource->member.batch == BATCH_OPEN;
+    return (struct slot *)(sees_next ? &resource->member.next : &resource->current);
+}
+
+struct slot *resource_slot(const struct resource *resource) {
+    return resource_slot_in(resource, resource->cache->loads.view);
 }
 
 size_t resource_bytes(const struct resource *resource) {
-    return resource->state == STATE_LOADED ? resource->content->bytes : 0;
+    const struct slot *slot = resource_slot(resource);
+    return slot->state == STATE_LOADED ? slot->content->bytes : 0;
+}
+
+uint64_t resource_version(const struct resource *resource) {
+    const struct slot *slot = resource_slot(resource);
+    return slot->state == STATE_LOADED ? slot->content->version : resource->version;
+}
+
+const struct error *slot_error(const struct slot *slot) {
+    static const struct error out_of_memory = {.code = ERROR_LIMIT};
+    if (slot->state == STATE_UNLOADED || slot->state == STATE_LOADING)
+        return NULL;
+    if (!slot->content)
+        return &out_of_memory;
+    return slot->content->error.code ? &slot->content->error : NULL;
 }
 
 const struct error *resource_error(const struct resource *resource) {
-    static const struct error out_of_memory = {.code = ERROR_LIMIT};
-    if (resource->state == STATE_UNLOADED || resource->state == STATE_LOADING)
-        return NULL;
-    if (!resource->content)
-        return &out_of_memory;
-    return resource->content->error.code ? &resource->content->error : NULL;
+    return slot_error(resource_slot(resource));
 }
 
 struct content *resource_data_content(const struct resource *resource) {
-    struct content *content = resource->content;
+    struct content *content = resource_slot(resource)->content;
     while (content->lender)
-        content = content->lender->content;
+        content = resource_slot_in(content->lender, content->view)->content;
     return content;
 }
 
@@ -83,106 +164,12 @@ void *resource_data(const struct resource *resource) {
 }
 
 void resource_written(struct resource *resource) {
-    resource->version = resource->content->version = ++resource->cache->version;
-}
-
-static void count_bytes(struct resource *resource, size_t old_bytes) {
-    struct cache *cache = resource->cache;
-    size_t bytes = resource_bytes(resource);
-    resource->type->bytes = resource->type->bytes - old_bytes + bytes;
-    cache->bytes = cache->bytes - old_bytes + bytes;
-    if (cache->bytes > cache->peak_bytes)
-        cache->peak_bytes = cache->bytes;
-}
-
-void content_resize(struct content *content, size_t bytes) {
-    size_t old_bytes = resource_bytes(content->owner);
-    content->bytes = bytes;
-    count_bytes(content->owner, old_bytes);
-}
-
-struct content *resource_swap(struct resource *resource, struct content *content,
-                              enum state state) {
-    struct cache *cache = resource->cache;
-    struct content *old = resource->content;
-    size_t old_bytes = resource_bytes(resource);
-    if (state == STATE_LOADED)
+    struct content *content = resource_slot(resource)->content;
+    content->version = ++resource->cache->contents.version;
+    if (content->view == VIEW_CURRENT)
         resource->version = content->version;
-    else if (resource->state == STATE_LOADED)
-        resource->version = ++cache->version;
-    cache->loading += (size_t)(state == STATE_LOADING) - (size_t)(resource->state == STATE_LOADING);
-    resource->content = content;
-    resource->state = state;
-    count_bytes(resource, old_bytes);
-
-    if (content != old) {
-        resource->outdated = false;
-        list_remove(&resource->in_stale);
-    }
-    resource_recount(resource);
-    notice_callback(resource);
-    return old;
 }
 
-static enum standing standing_of(const struct resource *resource) {
-    if (resource_references(resource) > 0)
-        return STANDING_LIVE;
-    if (resource->state == STATE_LOADED)
-        return STANDING_ORPHAN;
-    return resource->state == STATE_LOADING ? STANDING_UNWANTED : STANDING_ABSENT;
-}
-
-void resource_recount(struct resource *resource) {
-    enum standing was = resource->standing;
-    enum standing is = resource->standing = standing_of(resource);
-    struct type *type = resource->type;
-    type->live += (size_t)(is == STANDING_LIVE) - (size_t)(was == STANDING_LIVE);
-    type->orphans += (size_t)(is == STANDING_ORPHAN) - (size_t)(was == STANDING_ORPHAN);
-    idle_touch(resource);
-    /* Old data was kept for its holders' sake, and must not be revived for anyone else. If it was
-     * an orphan already, the reference came from the failed reload, which would only fail again. */
-    if (resource->outdated && resource->was_wanted && is == STANDING_ORPHAN && was == STANDING_LIVE)
-        resource_mark_stale(resource, resource->change);
-}
-
-void resource_disown(struct resource *resource) {
-    resource->generation++;
-    resource->holders[HOLDER_HANDLE] = resource->holders[HOLDER_ANIMATOR] = 0;
-    for (struct link *link; (link = list_pop(&resource->labels));)
-        free(CONTAINER_OF(link, struct label, in_resource));
-    resource_recount(resource);
-    notice_callback(resource);
-}
-
-void resource_anchor(struct resource *resource) {
-    resource->anchors++;
-}
-
-void resource_unanchor(struct resource *resource) {
-    if (--resource->anchors == 0 && resource->standing == STANDING_ABSENT)
-        idle_touch(resource);
-}
-
-void resource_pin(struct resource *resource) {
-    resource->pins++;
-    resource_anchor(resource);
-}
-
-void resource_unpin(struct resource *resource) {
-    resource->pins--;
-    resource_unanchor(resource);
-}
-
-bool resource_needs_reload(const struct resource *resource) {
-    return resource->outdated || !list_is_empty(&resource->in_stale);
-}
-
-void resource_note_change(struct resource *resource, enum change change) {
-    if (change == CHANGE_REDEFINED || !resource_needs_reload(resource))
-        resource->change = change;
-}
-
-void resource_mark_stale(struct resource *resource, enum change change) {
-    resource_note_change(resource, change);
-    list_append(&resource->cache->stale, &resource->in_stale);
+bool content_is_placed(const struct content *content) {
+    return resource_slot_in(content->owner, content->view)->content == content;
 }

@@ -22,8 +22,9 @@ static void collect_jobs(struct cache *cache) {
 /* Does one piece of work that goes before `bar`, if there is one. */
 static bool advance(struct cache *cache, struct rank bar) {
     collect_jobs(cache);
-    struct load *load =
-        cache->ready.first ? CONTAINER_OF(cache->ready.first, struct load, in_ready) : NULL;
+    struct load *load = cache->loads.ready.first
+                            ? CONTAINER_OF(cache->loads.ready.first, struct load, in_ready)
+                            : NULL;
     if (load && !rank_goes_before(&load->rank, &bar))
         load = NULL;
     /* With threads, steps come first, because they make the jobs that keep the threads busy. */
@@ -36,44 +37,47 @@ static bool advance(struct cache *cache, struct rank bar) {
 }
 
 bool schedule_pump(struct cache *cache, double deadline, bool may_sleep) {
-    uint64_t ended = cache->loads_ended;
+    uint64_t ended = cache->loads.ended;
     bool busy = true;
-    cache->deadline = deadline;
+    cache->loads.deadline = deadline;
     do {
         bool had_threads = workers_have_threads(cache->workers);
         busy = advance(cache, last_of(0));
         workers_wake(cache->workers);
         busy = busy || had_threads != workers_have_threads(cache->workers) ||
                (may_sleep && workers_wait(cache->workers, deadline));
-    } while (busy && cache->loads_ended == ended && clock_seconds() < deadline);
-    cache->deadline = INFINITY;
+    } while (busy && cache->loads.ended == ended && clock_seconds() < deadline);
+    cache->loads.deadline = INFINITY;
     return busy;
 }
 
 uint64_t schedule_new_urgency(struct cache *cache) {
-    return ++cache->urgency;
+    return ++cache->loads.urgencies;
 }
 
-void schedule_hurry(struct resource *resource, uint64_t urgency) {
-    if (resource->state == STATE_LOADING)
-        rank_raise(load_of(resource), last_of(urgency));
+void schedule_hurry(const struct slot *slot, uint64_t urgency) {
+    if (slot->state == STATE_LOADING)
+        rank_raise(load_in(slot), last_of(urgency));
+}
+
+bool schedule_urgent_work(struct cache *cache, uint64_t urgency) {
+    struct rank bar = last_of(urgency);
+    if (advance(cache, bar) || workers_help(cache->workers, &bar))
+        return true;
+    workers_wake(cache->workers);
+    return workers_wait(cache->workers, INFINITY);
 }
 
 bool schedule_finish(struct resource *resource, uint64_t urgency, struct error *error) {
     struct cache *cache = resource->cache;
-    struct rank bar = last_of(urgency);
-    double deadline = cache->deadline;
-    cache->deadline = INFINITY;
-    schedule_hurry(resource, urgency);
+    double deadline = cache->loads.deadline;
+    cache->loads.deadline = INFINITY;
+    schedule_hurry(resource_slot(resource), urgency);
     bool busy = true;
-    while (busy && resource->state == STATE_LOADING) {
-        if (advance(cache, bar) || workers_help(cache->workers, &bar))
-            continue;
-        workers_wake(cache->workers);
-        busy = workers_wait(cache->workers, INFINITY);
-    }
+    while (busy && resource_slot(resource)->state == STATE_LOADING)
+        busy = schedule_urgent_work(cache, urgency);
     workers_wake(cache->workers);
-    cache->deadline = deadline;
+    cache->loads.deadline = deadline;
     return busy ||
            fail(error, ERROR_CYCLE, "%s waits for a load that is waiting for it", resource->id);
 }

@@ -1,9 +1,6 @@
-#include "core/sweep.h"
+#include "core/load.h"
 
-#include "core/content.h"
-#include "core/idle.h"
-#include "core/notice.h"
-#include "core/sharing.h"
+#include <math.h>
 
 /* Seconds that a pooled buffer may go unused. */
 enum {
@@ -45,25 +42,18 @@ static void put_back(struct sweep *sweep, struct link *list) {
     idle_file(sweep->cache, sweep->now);
 }
 
-static bool has_expired(const struct sweep *sweep, const struct resource *orphan) {
-    double ttl = orphan->type->settings.orphan_ttl;
-    if (ttl < 0)
-        ttl = sweep->cache->orphan_ttl;
-    return ttl == 0 || sweep->now - orphan->last_use.time > ttl;
-}
-
 /* A dependency was in use for as long as its dependent, and goes with it unless someone else has
  * used it since, or its type has a longer time of its own. */
 static void let_go(struct resource *dependency, void *context) {
     struct sweep *sweep = context;
     bool used_since =
-        dependency->needs_stamp || dependency->last_use.order > sweep->idle_since.order;
+        dependency->idle.needs_stamp || dependency->idle.last_use.order > sweep->idle_since.order;
     if (!used_since)
-        dependency->last_use = sweep->idle_since;
+        dependency->idle.last_use = sweep->idle_since;
     bool has_time_left = sweep->reason == REASON_EXPIRED &&
                          dependency->type->settings.orphan_ttl >= 0 &&
-                         !has_expired(sweep, dependency);
-    if (dependency->standing != STANDING_LIVE &&
+                         !lifetime_has_expired(dependency, sweep->now);
+    if (dependency->counts.standing != STANDING_LIVE &&
         (sweep->reason == REASON_ASKED || (!used_since && !has_time_left)))
         idle_move(dependency, &sweep->followers);
 }
@@ -72,28 +62,29 @@ static bool is_spared(const struct sweep *sweep, struct resource *resource) {
     struct cache *cache = sweep->cache;
     if (cache->closing)
         return false;
-    if (resource->pins > 0 || (sweep->reason == REASON_BUDGET && idle_was_just_borrowed(resource)))
+    if (resource->counts.pins > 0 ||
+        (sweep->reason == REASON_BUDGET && idle_was_just_borrowed(resource)))
         return true;
-    return resource->state == STATE_LOADED && resource->content->may_be_in_use &&
-           cache->host.in_use(cache, resource->content);
+    return resource->current.state == STATE_LOADED && resource->current.content->may_be_in_use &&
+           cache->host.in_use(cache, resource->current.content);
 }
 
 static void evict_one(struct sweep *sweep, struct resource *resource) {
     bool spared = is_spared(sweep, resource);
-    if (resource->standing == STANDING_LIVE || !resource->content)
+    if (resource->counts.standing == STANDING_LIVE || !resource->current.content)
         idle_touch(resource);
     else if (spared)
         idle_move(resource, &sweep->spared);
     else {
-        if (resource->state == STATE_LOADED) {
-            sharing_end(resource->content);
+        if (resource->current.state == STATE_LOADED) {
+            content_unshare(resource->current.content);
             sweep->freed.count++;
             sweep->freed.bytes += resource_bytes(resource);
-            sweep->cache->evictions += sweep->reason != REASON_ASKED;
+            sweep->cache->stats.evictions += sweep->reason != REASON_ASKED;
             notice_event(resource, EVENT_FREED, NULL);
         }
-        sweep->idle_since = resource->last_use;
-        content_dispose(content_take_away(resource), let_go, sweep);
+        sweep->idle_since = resource->idle.last_use;
+        content_dispose(load_discard(resource, &resource->current), let_go, sweep);
     }
 }
 
@@ -112,16 +103,16 @@ static struct resource *next_victim(const struct sweep *sweep) {
     const struct cache *cache = sweep->cache;
     const struct type *over = sweep->over_budget;
     if (sweep->reason == REASON_BUDGET &&
-        (over ? over->bytes <= over->settings.budget : cache->bytes <= cache->budget))
+        (over ? over->bytes <= over->settings.budget : cache->stats.bytes <= cache->budget))
         return NULL;
     struct resource *victim = NULL;
     LIST_EACH (at, &cache->types) {
         const struct type *type = CONTAINER_OF(at, struct type, in_cache);
         struct resource *orphan = idle_longest(type);
         if (!orphan || (over && !(type->held_types & over->bit)) ||
-            (sweep->reason == REASON_EXPIRED && !has_expired(sweep, orphan)))
+            (sweep->reason == REASON_EXPIRED && !lifetime_has_expired(orphan, sweep->now)))
             continue;
-        if (!victim || orphan->last_use.order < victim->last_use.order)
+        if (!victim || orphan->idle.last_use.order < victim->idle.last_use.order)
             victim = orphan;
     }
     return victim;
@@ -136,7 +127,7 @@ static void forget_holders(struct cache *cache, const struct type *held) {
 
 static void run(struct sweep *sweep) {
     for (struct resource *victim; (victim = next_victim(sweep));) {
-        if (sweep->over_budget && !(victim->content->held_types & sweep->over_budget->bit))
+        if (sweep->over_budget && !(victim->current.content->held_types & sweep->over_budget->bit))
             idle_move(victim, &sweep->spared);
         else if (!evict(sweep, victim))
             break;
@@ -147,16 +138,16 @@ static void run(struct sweep *sweep) {
 }
 
 static void trim_pool(struct cache *cache, double now) {
-    double elapsed = now - cache->pool_trimmed_at;
+    double elapsed = now - cache->sweeps.pool_trimmed_at;
     if (elapsed >= 0 && elapsed < POOL_TTL)
         return;
     pool_trim(cache->pool);
     if (elapsed >= 2 * POOL_TTL)
         pool_trim(cache->pool);
-    cache->pool_trimmed_at = now;
+    cache->sweeps.pool_trimmed_at = now;
 }
 
-void sweep_due(struct cache *cache) {
+static void sweep_expired_and_over_budget(struct cache *cache) {
     struct sweep sweep;
     begin(&sweep, cache, REASON_EXPIRED);
     size_t turns = sweep.turns;
@@ -171,19 +162,39 @@ void sweep_due(struct cache *cache) {
     sweep.over_budget = NULL;
     sweep.turns = turns;
     run(&sweep);
-    cache->spared = sweep.spared_count;
+    cache->sweeps.spared = sweep.spared_count;
     trim_pool(cache, sweep.now);
 }
 
+bool sweep_is_pending(const struct cache *cache) {
+    const struct sweeps *sweeps = &cache->sweeps;
+    return sweeps->is_due || sweeps->of_all_due || sweeps->loads_seen != cache->loads.ended;
+}
+
 /* A sweep looks again at all that the last one spared. So that loads stay linear, each pays for a
- * few of those looks, and a large one for more. */
-void sweep_after_load(struct cache *cache, size_t bytes) {
-    size_t paid = 16 + bytes / 128;
-    cache->spared = cache->spared > paid ? cache->spared - paid : 0;
-    cache->sweep_due = cache->sweep_due || cache->spared == 0;
+ * few of those looks, and a large one for more. The sweep comes when all are paid for. */
+static bool loads_have_paid(struct sweeps *sweeps, const struct loads *loads) {
+    size_t paid =
+        16 * (loads->ended - sweeps->loads_seen) + (loads->bytes - sweeps->bytes_seen) / 128;
+    sweeps->loads_seen = loads->ended;
+    sweeps->bytes_seen = loads->bytes;
+    sweeps->spared = sweeps->spared > paid ? sweeps->spared - paid : 0;
+    return paid > 0 && sweeps->spared == 0;
+}
+
+void sweep_pending(struct cache *cache) {
+    struct sweeps *sweeps = &cache->sweeps;
+    bool is_due = loads_have_paid(sweeps, &cache->loads) || sweeps->is_due;
+    bool of_all = sweeps->of_all_due;
+    sweeps->is_due = sweeps->of_all_due = false;
+    if (of_all)
+        sweep_all(cache);
+    else if (is_due)
+        sweep_expired_and_over_budget(cache);
 }
 
 struct freed sweep_all(struct cache *cache) {
+    content_dispose_until(&cache->contents.backlog, INFINITY);
     struct sweep sweep;
     begin(&sweep, cache, REASON_ASKED);
     run(&sweep);
@@ -202,8 +213,9 @@ void sweep_now(struct resource *resource) {
 /* What a cancelled load had already got stays as orphans, in case it is asked for again. */
 void sweep_unwanted(struct cache *cache) {
     idle_file_now(cache);
-    for (struct link *link; (link = list_pop(&cache->unwanted));) {
-        content_dispose(content_take_away(resource_in_order(link)), NULL, NULL);
+    for (struct link *link; (link = list_pop(&cache->idle.unwanted));) {
+        struct resource *resource = resource_in_order(link);
+        content_dispose(load_discard(resource, &resource->current), NULL, NULL);
         idle_file_now(cache);
     }
 }

@@ -1,18 +1,32 @@
-/* Freeing orphans. Everything here needs a safe point. */
+/* Freeing orphans. Every function here needs a safe point. */
 #pragma once
 
-#include "core/resource.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct cache;
+struct resource;
+
+struct sweeps {
+    /* Either may be set at any time, to ask the next safe point for a sweep. */
+    bool is_due;     /* of what has expired, and what the budgets ask */
+    bool of_all_due; /* of every orphan */
+
+    size_t spared;                   /* by the last sweep, less what loads have paid off since */
+    uint64_t loads_seen, bytes_seen; /* how far that payment has got */
+    double pool_trimmed_at;
+};
 
 struct freed {
     size_t count, bytes;
 };
 
-/* Frees the orphans whose time is up, then as many as the budgets ask. With none to free, its cost
- * does not depend on how many there are. */
-void sweep_due(struct cache *cache);
+/* Whether a sweep was asked for, or a load has ended since the last look. */
+bool sweep_is_pending(const struct cache *cache);
 
-/* Asks for that at the next safe point. It may be called at any time. */
-void sweep_after_load(struct cache *cache, size_t bytes);
+/* Runs that sweep. With nothing to free, its cost does not depend on the number of orphans. */
+void sweep_pending(struct cache *cache);
 
 struct freed sweep_all(struct cache *cache);
 

@@ -14,7 +14,8 @@ struct watch {
     struct pairing pairing;
     struct link in_set, in_topic;
     uint64_t mount, digest; /* of the stamp that the set last saw, or was told of */
-    bool is_withdrawn;      /* the file went with its mount */
+    uint64_t first_digest;  /* of the stamp that the reader itself found */
+    bool was_found;
 };
 
 /* Stands in for a stamp that could not be had. It differs from every real one: a needless reload is
@@ -104,17 +105,18 @@ static struct watch *make_watch(struct pairing pairing) {
     return watch;
 }
 
-static bool subscribe(struct watch_set *set, struct topic *topic, uint64_t mount, uint64_t digest) {
+static struct watch *subscribe(struct watch_set *set, struct topic *topic, uint64_t mount,
+                               uint64_t digest) {
     bool is_new = list_is_empty(&topic->watches);
     struct watch *watch = make_watch((struct pairing){set, topic});
     if (!watch) {
         drop_if_unwatched(topic);
-        return false;
+        return NULL;
     }
     watch->mount = mount;
     watch->digest = digest;
     monitor_note(topic, is_new, digest);
-    return true;
+    return watch;
 }
 
 void watch_set_init(struct watch_set *set, void (*on_change)(struct watch_set *, enum change)) {
@@ -135,7 +137,12 @@ void watch_set_clear(struct watch_set *set) {
 bool watch_add(struct vfs *vfs, struct watch_set *set, enum topic_kind kind, const char *name,
                struct stamp stamp) {
     struct topic *topic = make_topic(vfs->watcher, kind, name);
-    return topic && subscribe(set, topic, stamp.mount, stamp_digest(stamp));
+    struct watch *watch = topic ? subscribe(set, topic, stamp.mount, stamp_digest(stamp)) : NULL;
+    if (watch) {
+        watch->first_digest = watch->digest;
+        watch->was_found = stamp.mount != 0;
+    }
+    return watch != NULL;
 }
 
 bool watch_merge(struct watch_set *set, const struct watch_set *from) {
@@ -156,12 +163,39 @@ void watch_list(const struct watch_set *set, enum topic_kind kind, struct text *
     }
 }
 
-bool watch_has_withdrawn(const struct watch_set *set) {
+bool watch_has_lost(const struct watch_set *set) {
     LIST_EACH (at, &set->watches) {
-        if (CONTAINER_OF(at, struct watch, in_set)->is_withdrawn)
+        const struct watch *watch = CONTAINER_OF(at, struct watch, in_set);
+        if (watch->was_found && watch->mount == 0)
             return true;
     }
     return false;
+}
+
+bool watch_has_changed(const struct watch_set *set) {
+    LIST_EACH (at, &set->watches) {
+        const struct watch *watch = CONTAINER_OF(at, struct watch, in_set);
+        if (watch->was_found && watch->mount != 0 && watch->digest != watch->first_digest)
+            return true;
+    }
+    return false;
+}
+
+bool watch_can_read_all(const struct watch_set *set) {
+    struct error error = {0};
+    LIST_EACH (at, &set->watches) {
+        const struct topic *topic = CONTAINER_OF(at, struct watch, in_set)->pairing.topic;
+        struct file file = {0};
+        struct buffer start = {0};
+        if (topic->kind == TOPIC_FILE && error.code != ERROR_IO &&
+            vfs_find(topic->watcher->vfs, topic->name, &file, &error))
+            file_read_start(&file, 1, SIZE_MAX, &start, &error);
+        buffer_release(&start);
+        file_close(&file);
+    }
+    bool can_read = error.code != ERROR_IO;
+    error_clear(&error);
+    return can_read;
 }
 
 static struct stamp current_stamp(const struct topic *topic) {
@@ -173,8 +207,6 @@ static void report(struct watch *watch, struct stamp stamp, enum change change) 
     uint64_t digest = stamp_digest(stamp);
     if (watch->digest == digest && stamp.mount != unknown.mount)
         return;
-    bool was_unmounted = watch->mount != 0 && change == CHANGE_REDEFINED;
-    watch->is_withdrawn = stamp.mount == 0 && (was_unmounted || watch->is_withdrawn);
     watch->mount = stamp.mount;
     watch->digest = digest;
     watch->pairing.set->on_change(watch->pairing.set, change);

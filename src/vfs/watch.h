@@ -14,7 +14,9 @@ enum topic_kind {
     TOPIC_TYPE,    /* a type that was asked for, or the inference of one */
 };
 
+/* A later value outweighs an earlier one. */
 enum change {
+    CHANGE_NONE,
     CHANGE_EDITED,    /* on disk */
     CHANGE_REDEFINED, /* by a mount, an unmount or watch_announce */
 };
@@ -29,8 +31,8 @@ struct watch_set {
 void watch_set_init(struct watch_set *set, void (*on_change)(struct watch_set *, enum change));
 void watch_set_clear(struct watch_set *set);
 
-/* For a file, `stamp` is what the reader saw; for other kinds it is zero. A set keeps each topic
- * once. False if memory ran out. */
+/* For a file, `stamp` is what the reader saw; for other kinds only its `mount` counts, as whether
+ * the name had a meaning. A set keeps each topic once. False if memory ran out. */
 bool watch_add(struct vfs *vfs, struct watch_set *set, enum topic_kind kind, const char *name,
                struct stamp stamp);
 
@@ -41,8 +43,13 @@ bool watch_merge(struct watch_set *set, const struct watch_set *from);
  * left out. */
 void watch_list(const struct watch_set *set, enum topic_kind kind, struct text *out);
 
-/* Whether a file that the reader found has gone with its mount, and left none in its place. */
-bool watch_has_withdrawn(const struct watch_set *set);
+/* Of what the reader itself found, not counting merged names: whether any is missing now, and
+ * whether any file is another by now. */
+bool watch_has_lost(const struct watch_set *set);
+bool watch_has_changed(const struct watch_set *set);
+
+/* Whether each of the set's files can be read now, or is plainly not there. */
+bool watch_can_read_all(const struct watch_set *set);
 
 /* Looks at the set's files now, monitored or not, and reports a change. */
 void watch_check(struct watch_set *set);

@@ -19,6 +19,7 @@ local names = require("resman.support.names")
 ---@field load? function
 ---@field unload? function
 ---@field in_use? function
+---@field on_swap? fun(new: any, old: any): any for resman's own types; see `driver.swap`
 ---@field methods table<string, function>
 ---@field checks? table<string, function> for each param
 ---@field gives_way? boolean a name that no loader accepts goes to the next oldest, if there is one

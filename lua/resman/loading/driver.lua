@@ -117,16 +117,17 @@ end
 ---@param record resman.Record
 ---@param value any
 local function finish_value(record, value)
-  local kept, may_be_in_use = { value = value, loader = record.loader }, false
+  local kept, in_use, on_swap = { value = value, loader = record.loader }, nil, nil
   for _, made in ipairs(record.made) do
-    if made[1].unload or made[1].in_use then
-      kept.made, may_be_in_use = record.made, may_be_in_use or made[1].in_use ~= nil
+    local loader = made[1]
+    if loader.unload or loader.in_use or loader.on_swap then
+      kept.made, in_use, on_swap = record.made, in_use or loader.in_use, on_swap or loader.on_swap
     end
   end
   if record.behind then
     kept.behind = record.behind
   end
-  record.core.finish_value(record.size or record.bytes_read, may_be_in_use, kept)
+  record.core.finish_value(record.size or record.bytes_read, in_use, kept, on_swap)
 end
 
 ---@param rm resman.Manager
@@ -246,6 +247,27 @@ function driver.drop(rm, record)
     local loader, value = made[i][1], made[i][2]
     if loader.unload then
       rm:_protect("unload", loader.type, loader.unload, value)
+    end
+  end
+end
+
+---Calls each loader's `on_swap(new, old)` once a reload has swapped in its whole batch, before any
+---script has seen the new values. If it returns `old`, the two change places: the old object lives
+---on as the resource's value, and the new one is unloaded.
+---@param rm resman.Manager
+---@param record resman.Record
+---@param old_record resman.Record
+function driver.swap(rm, record, old_record)
+  for _, made in ipairs(record.made or NOTHING) do
+    for _, old in ipairs(made[1].on_swap and old_record.made or NOTHING) do
+      local loader, value = made[1], made[2]
+      if old[1] == loader then
+        local chosen = rm:_protect("on_swap", loader.type, loader.on_swap, value, old[2])
+        if rawequal(chosen, old[2]) then
+          made[2], old[2] = chosen, value
+          record.value = rawequal(record.value, value) and chosen or record.value
+        end
+      end
     end
   end
 end

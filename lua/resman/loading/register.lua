@@ -119,6 +119,7 @@ function Manager:_add_loader(type_name, definition)
     load = definition.load,
     unload = definition.unload,
     in_use = definition.in_use,
+    on_swap = definition.on_swap,
     methods = read_methods(self, type_name, definition.methods or {}),
     checks = definition.checks,
     gives_way = definition.gives_way,

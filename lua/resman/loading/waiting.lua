@@ -42,12 +42,13 @@ end
 ---@param core resman.Core
 ---@param handle resman.Handle
 ---@param urgency? integer from `core.hurry`, to let others of that urgency load meanwhile
+---@param insists? boolean for `get`: also waits for a reload that the resource has to take part in
 ---@return resman.Handle? handle
 ---@return string? message
 ---@return string? code
-function waiting.finish(core, handle, urgency)
+function waiting.finish(core, handle, urgency, insists)
   suspend_for(core, handle)
-  local ok, message, code = core.finish(handle, urgency)
+  local ok, message, code = core.finish(handle, urgency, insists)
   if not ok then
     return nil, message, code
   end

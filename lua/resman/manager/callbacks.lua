@@ -83,7 +83,7 @@ end
 ---@param rm resman.Manager
 local function tell_news(rm)
   local core, ids, events = rm._core, rm._settled_ids, {}
-  core.take_settled(ids)
+  core.take_due(ids)
   for event, id, message in core.next_event do
     events[#events + 1] = { event, id, message }
   end

@@ -48,6 +48,7 @@ return function(rm)
     tag = bound(driver.run_tag),
     patch_xml = bound(rm._patch_native_xml),
     adopt = bound(rm._adopt),
+    swap = bound(driver.swap),
     drop = bound(driver.drop),
     in_use = bound(driver.is_in_use),
     expand = bound(rm._expand),

@@ -179,15 +179,15 @@ function Manager:_follow_id(name)
   while names.is_id(name) do
     local id, own_suffix = name:match("^@([^|]*)(.*)$")
     suffix = suffix or own_suffix ~= "" and own_suffix
+    local meaning = find(self, id)
     if seen[id] then
       return nil, ("the id @%s is defined through itself"):format(id), "cycle"
     elseif is_valid(id) then
-      local watched, message, code = self._core.watch_topic("id", id)
+      local watched, message, code = self._core.watch_topic("id", id, meaning ~= nil)
       if not watched then
         return nil, message, code
       end
     end
-    local meaning = find(self, id)
     if not meaning then
       return nil, ("no id @%s is defined"):format(id), "not_found"
     end

@@ -27,6 +27,7 @@ local check = require("resman.support.check")
 ---@field types? table<string, resman.TypeOptions>
 ---@field frame_time? number seconds
 ---@field watch? boolean
+---@field reload? "blocking"|"background"
 
 ---@class resman.Options: resman.Settings
 ---@field [integer] string folders and archives to mount; later ones win
@@ -101,6 +102,11 @@ local SETTINGS = {
   budget = or_false(check.amount),
   frame_time = check.amount,
   watch = check.boolean,
+  reload = function(mode, what)
+    if mode ~= "blocking" and mode ~= "background" then
+      check.misuse('%s must be "blocking" or "background", got %s', what, tostring(mode))
+    end
+  end,
   types = function(types, what)
     check.table(types, what)
     for name, type_options in pairs(types) do
@@ -178,7 +184,7 @@ function Manager:_configure_type(name)
   })
 end
 
----Changes budgets, idle times, `frame_time` and `watch`. What is not named stays as it is.
+---Changes budgets, idle times, `frame_time`, `watch` and `reload`. What is not named stays as it is.
 ---@param settings resman.Settings
 function Manager:configure(settings)
   self:_check_open()
@@ -204,6 +210,7 @@ function Manager:configure(settings)
     clock = chosen.clock,
     trace = chosen.trace,
     watch = chosen.watch,
+    reloads_in_background = chosen.reload == "background",
   })
 end
 

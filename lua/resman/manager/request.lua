@@ -28,7 +28,7 @@ function Manager:_get(optional, ...)
   end
   local loaded
   core.start(handle, nil, optional)
-  loaded, message, code = waiting.finish(core, handle)
+  loaded, message, code = waiting.finish(core, handle, nil, true)
   if loaded and optional then
     message, code = core.error(handle)
   end

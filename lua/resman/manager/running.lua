@@ -8,6 +8,7 @@ local check = require("resman.support.check")
 
 ---@class resman.Stats: resman.TypeStats
 ---@field loading integer
+---@field reloading integer resources that wait for their new data
 ---@field peak_bytes integer
 ---@field over_budget boolean
 ---@field hits integer
@@ -89,7 +90,7 @@ function Manager:update()
   end
   local core = self._core
   local deadline = core.now() + self._options.frame_time
-  core.refresh(true)
+  core.refresh(deadline, true)
   if self._backend then
     self._backend.update()
   end
@@ -102,7 +103,7 @@ function Manager:update()
   end
 end
 
----Waits until nothing is loading or downloading.
+---Waits until nothing is loading, reloading or downloading.
 ---@param timeout? number seconds
 ---@return boolean finished false if the time ran out
 function Manager:wait(timeout)
@@ -116,7 +117,7 @@ function Manager:wait(timeout)
     if self._downloads and not poll_downloads(self) then
       return true
     end
-    core.refresh(false)
+    core.refresh(deadline, false)
     pump(self, deadline, true)
     if self._is_closed or core.is_at_rest() and not self._downloads then
       return true
@@ -124,7 +125,8 @@ function Manager:wait(timeout)
       download().nap(deadline - core.now())
     end
   until core.now() >= deadline
-  return core.stats().loading == 0 and not self._downloads
+  local stats = core.stats()
+  return stats.loading == 0 and stats.reloading == 0 and not self._downloads
 end
 
 ---Frees every orphan now. Inside a loader or a hook that happens later, and the counts are 0.
@@ -150,10 +152,17 @@ function Manager:destroy(handle)
   self._core.destroy(handle)
 end
 
+-- Programs that list or compare all the fields see `reloading` only once it can matter to them.
+local NOTHING_RELOADS = { __index = { reloading = 0 } }
+
 ---@return resman.Stats
 function Manager:stats()
   self:_check_open()
-  return self._core.stats()
+  local stats = self._core.stats()
+  if stats.reloading == 0 and self._options.reload ~= "background" then
+    stats.reloading = nil
+  end
+  return setmetatable(stats, NOTHING_RELOADS)
 end
 
 ---Every resource that is referenced, loading or an orphan, by id.

@@ -5,8 +5,8 @@
 #include "bind/types/imageset.h"
 #include "core/idle.h"
 #include "core/reload.h"
+#include "core/resource.h"
 #include "core/schedule.h"
-#include "core/settle.h"
 
 #include <string.h>
 
@@ -34,7 +34,7 @@ struct handle *check_handle(lua_State *L, int index, const char *type) {
 /* Inside a loader the code goes along, so that the load fails with the same one (failure.lua). */
 static void raise_failure(struct call *call, const struct error *error) {
     push_failure(call->L, error);
-    if (call->manager->cache.running)
+    if (call->manager->cache.loads.running)
         lua_pushfstring(call->L, "%s [%s]", lua_tostring(call->L, -2), lua_tostring(call->L, -1));
     else
         lua_pop(call->L, 1);
@@ -42,7 +42,7 @@ static void raise_failure(struct call *call, const struct error *error) {
 }
 
 struct edge *check_dependency(struct call *call, struct resource *resource) {
-    struct edge *edge = load_depend(call->manager->cache.running, resource, &call->error);
+    struct edge *edge = load_depend(call->manager->cache.loads.running, resource, &call->error);
     if (!edge)
         raise_failure(call, &call->error);
     return edge;
@@ -51,23 +51,24 @@ struct edge *check_dependency(struct call *call, struct resource *resource) {
 const struct error *finish_loading(struct call *call, struct resource *resource, uint64_t urgency) {
     struct cache *cache = &call->manager->cache;
     struct edge *edge = NULL;
-    if (cache->running) {
-        edge = load_depend(cache->running, resource, &call->error);
+    if (cache->loads.running) {
+        edge = load_depend(cache->loads.running, resource, &call->error);
         if (!edge)
             return &call->error;
         load_start_dependency(edge);
     } else {
         /* Not once the call has used a resource, whose data a reload would take from under it. */
-        if (!call->pinned && manager_is_at_safe_point(call->manager))
-            reload_stale(cache);
+        if (!cache->reloads_in_background && !call->pinned &&
+            manager_is_at_safe_point(call->manager))
+            reload_wait(cache);
         call_pin(call, resource);
-        if (resource->state == STATE_UNLOADED)
-            load_start(resource, 0);
+        if (resource->current.state == STATE_UNLOADED)
+            load_start(resource, VIEW_CURRENT, 0);
     }
-    if (resource->state == STATE_LOADING &&
+    if (resource_slot(resource)->state == STATE_LOADING &&
         !schedule_finish(resource, urgency ? urgency : schedule_new_urgency(cache), &call->error))
         return &call->error;
-    if (resource->state == STATE_LOADED)
+    if (resource_slot(resource)->state == STATE_LOADED)
         return NULL;
     if (edge)
         edge->forgiven = true;
@@ -83,7 +84,8 @@ void make_loaded(struct call *call, struct resource *resource) {
 struct resource *check_loaded(struct call *call, int index, const char *type) {
     const struct reference *reference = &check_handle(call->L, index, type)->reference;
     struct resource *resource = reference->resource;
-    if (reference->kind == REFERENCE_BORROWED)
+    /* What a loader uses is its dependency, and not on the screen. */
+    if (reference->kind == REFERENCE_BORROWED && !call->manager->cache.loads.running)
         idle_borrow(resource);
     make_loaded(call, resource);
     return resource;
@@ -92,7 +94,7 @@ struct resource *check_loaded(struct call *call, int index, const char *type) {
 /* In a game loop, the next update stamps all that the frame used with one reading of the clock. */
 static void note_borrowing(struct cache *cache, struct resource *resource) {
     idle_borrow(resource);
-    if (cache->frame == 0)
+    if (cache->idle.frame == 0)
         idle_file(cache, idle_now(cache));
 }
 
@@ -100,13 +102,13 @@ static void note_borrowing(struct cache *cache, struct resource *resource) {
 inline struct resource *peek_loaded(const struct object *object,
                                     const struct reference *reference) {
     struct cache *cache = &object->manager->cache;
-    if (!object->manager->is_open || !reference_is_live(reference) || cache->running ||
-        reference->resource->state != STATE_LOADED)
+    if (!object->manager->is_open || !reference_is_live(reference) || cache->loads.running ||
+        cache->batches.is_overdue || reference->resource->current.state != STATE_LOADED)
         return NULL;
     if (reference->kind == REFERENCE_BORROWED) {
         if (cache->host.clock)
             return NULL;
-        if (cache->frame == 0 || !idle_is_noted(reference->resource))
+        if (cache->idle.frame == 0 || !idle_is_noted(reference->resource))
             note_borrowing(cache, reference->resource);
     }
     return reference->resource;
@@ -120,9 +122,9 @@ void push_borrowed(lua_State *L, struct resource *resource) {
 void hold(struct call *call, struct reference *reference, struct resource *resource,
           enum holder holder) {
     const struct cache *cache = &call->manager->cache;
-    if (cache->running)
+    if (cache->loads.running)
         check_dependency(call, resource);
-    if (cache->running || cache->closing) {
+    if (cache->loads.running || cache->closing) {
         reference_borrow(reference, resource);
         return;
     }
@@ -134,7 +136,7 @@ void hold(struct call *call, struct reference *reference, struct resource *resou
     lua_pushstring(call->L, holder == HOLDER_HANDLE ? "a handle" : "an animator");
     lua_call(call->L, 1, 1);
     reference_own(reference, resource, holder);
-    reference_label(reference, lua_tostring(call->L, -1));
+    label_set(reference, lua_tostring(call->L, -1));
     lua_pop(call->L, 1);
 }
 
@@ -157,7 +159,7 @@ int release_reference(lua_State *L, struct object *object, struct reference *ref
     if (!object->manager->is_open || !reference_release(reference))
         return 0;
     if (now)
-        settle_later(reference->resource, CHORE_FREE);
+        resource_defer(reference->resource, CHORE_FREE);
     if (now || cache->host.clock)
         return call_guarded(L, reach_safe_point);
     idle_file(cache, idle_now(cache));
@@ -194,7 +196,8 @@ static int retain(struct call *call) {
 }
 
 static int list_dependencies(struct call *call) {
-    const struct content *content = check_handle(call->L, 1, NULL)->reference.resource->content;
+    const struct resource *resource = check_handle(call->L, 1, NULL)->reference.resource;
+    const struct content *content = resource_slot(resource)->content;
     struct snapshot *snapshot = snapshot_new(call);
     if (content)
         LIST_EACH (at, &content->dependencies)

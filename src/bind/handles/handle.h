@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bind/object.h"
-#include "core/reference.h"
+#include "core/lifetime.h"
 
 struct handle {
     struct object object;

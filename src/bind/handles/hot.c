@@ -7,6 +7,7 @@
 #include "bind/handles/params.h"
 #include "bind/manager/manager.h"
 #include "core/load.h"
+#include "core/reload.h"
 
 #include <string.h>
 
@@ -66,7 +67,7 @@ static struct resource *find_by_id(const struct cache *cache, const struct reque
     memcpy(id, request->type, request->type_length);
     id[request->type_length] = ':';
     memcpy(id + request->type_length + 1, request->name, request->name_length);
-    struct resource *resource = cache_find(cache, id, length);
+    struct resource *resource = resource_find(cache, id, length);
     return resource && resource->type->entry.length == request->type_length ? resource : NULL;
 }
 
@@ -84,13 +85,13 @@ static bool push_hit(lua_State *L, const struct request *request) {
     struct handle *handle = lua_newuserdatauv(L, sizeof *handle, 0);
     struct manager *manager = call_manager(L);
     struct cache *cache = &manager->cache;
-    if (cache->closing || cache->running || manager->traces)
+    if (cache->closing || cache->loads.running || manager->traces)
         return false;
     struct resource *resource = find(L, cache, request);
-    if (!resource || resource->state != STATE_LOADED || resource->content->error.code ||
-        resource->outdated || !type_has_loader(resource->type) || !list_is_empty(&cache->stale))
+    if (!resource || resource->current.state != STATE_LOADED || !reload_is_needless(resource) ||
+        !type_has_loader(resource->type))
         return false;
-    cache_count_request(resource);
+    lifetime_count_request(resource);
     handle->object = (struct object){.class = &handle_class, .manager = manager};
     reference_own(&handle->reference, resource, HOLDER_HANDLE);
     lua_pushvalue(L, HANDLE_METATABLE);
@@ -138,7 +139,7 @@ static struct choices *set_request(struct call *call) {
 }
 
 static int recall(struct call *call) {
-    const struct load *load = call->manager->cache.running;
+    const struct load *load = call->manager->cache.loads.running;
     struct resource *resource = choice_find(set_request(call));
     if (resource && resource_error(resource)) /* its file may have been mended into another type */
         choice_check(resource);
@@ -179,7 +180,7 @@ static int index_assets(lua_State *L) {
     const struct resource *resource = peek_loaded(&handle->object, &handle->reference);
     if (!resource) {
         lua_replace(L, 1);
-        if (handle->object.manager->cache.running) {
+        if (handle->object.manager->cache.loads.running) {
             lua_pushvalue(L, ON_USE_IN_LOADER);
             lua_pushvalue(L, 1);
             lua_call(L, 1, 0);

@@ -4,7 +4,7 @@
 #include "bind/handles/handle.h"
 #include "bind/handles/record.h"
 #include "bind/manager/manager.h"
-#include "core/content.h"
+#include "core/resource.h"
 
 #define MEMBERS lua_upvalueindex(3)
 
@@ -81,7 +81,7 @@ static int push_field(lua_State *L, const struct handle *handle, enum field fiel
     switch (field) {
     case FIELD_STATE:
         if (handle->object.manager->is_open && reference_is_live(&handle->reference))
-            lua_pushstring(L, state_names[handle->reference.resource->state]);
+            lua_pushstring(L, state_names[resource_slot(handle->reference.resource)->state]);
         else
             lua_pushliteral(L, "released");
         return 1;
@@ -94,7 +94,7 @@ static int push_field(lua_State *L, const struct handle *handle, enum field fiel
         lua_pushinteger(L, (lua_Integer)resource_bytes(identity_of(L, handle)));
         return 1;
     case FIELD_VERSION:
-        lua_pushinteger(L, (lua_Integer)identity_of(L, handle)->version);
+        lua_pushinteger(L, (lua_Integer)resource_version(identity_of(L, handle)));
         return 1;
     default:
         return call_guarded(L, push_text_field);
@@ -162,7 +162,8 @@ static int loaded_record(struct call *call) {
 static int peek_record(lua_State *L) {
     const struct resource *resource =
         identity_of(L, check_object(L, 1, &handle_class, "the handle"));
-    if (resource->state != STATE_LOADED || !resource_data_content(resource)->has_record)
+    if (resource_slot(resource)->state != STATE_LOADED ||
+        !resource_data_content(resource)->has_record)
         return 0;
     push_record_if_any(L, resource_data_content(resource));
     return 1;

@@ -48,7 +48,7 @@ void push_load_record(lua_State *L, struct load *load) {
 }
 
 struct load *check_running_load(struct call *call) {
-    struct load *load = call->manager->cache.running;
+    struct load *load = call->manager->cache.loads.running;
     if (!load || load->loader_is_done || load->next_stage.loader)
         misuse(call->L, "this works only while its loader runs");
     return load;

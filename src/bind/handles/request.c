@@ -5,26 +5,22 @@
 #include "bind/manager/manager.h"
 #include "core/notice.h"
 #include "core/reload.h"
+#include "core/resource.h"
 #include "core/schedule.h"
-#include "core/settle.h"
 
 static struct resource *check_resource(struct call *call) {
     return check_handle(call->L, 1, NULL)->reference.resource;
 }
 
-/* So that no one is handed data that is known to be out of date. */
-static void bring_up_to_date(struct cache *cache, struct resource *resource) {
-    if (resource->state == STATE_LOADED && resource_error(resource))
-        watch_check(&resource->content->watches);
-    if (resource->outdated && resource->standing == STANDING_ORPHAN)
-        resource_mark_stale(resource, resource->change);
-    reload_stale(cache);
-}
-
-/* The pin has it tried as if it were held. */
-static bool reload_for_caller(struct call *call, struct resource *resource) {
+/* A `get` must not pass off data from before a mount as new, so it has the reload tried again. */
+static bool insist_on_new_data(struct call *call, struct resource *resource) {
+    if (!reload_for_get(resource))
+        return true;
     call_pin(call, resource);
-    return reload(resource, &call->error);
+    return reload_now(resource, &call->error) ||
+           fail(&call->error, call->error.code,
+                "%s\n\tso %s, which switches with it, has only old data",
+                error_message(&call->error), resource->id);
 }
 
 static int create(struct call *call) {
@@ -37,20 +33,17 @@ static int create(struct call *call) {
     if (!type)
         misuse(L, "no type '%s' is registered", lua_tostring(L, 1));
     struct handle *handle = object_new(L, &handle_class);
-    struct resource *resource = cache_identify(cache, type, name, params, &call->error);
-    if (!resource || (cache->running && !load_ask_for(cache->running, resource, &call->error)))
+    struct resource *resource = lifetime_get(cache, type, name, params, &call->error);
+    if (!resource ||
+        (cache->loads.running && !load_ask_for(cache->loads.running, resource, &call->error)))
         return push_failure(L, &call->error);
     if (manager_is_at_safe_point(call->manager)) {
-        bring_up_to_date(cache, resource);
-        bool is_superseded = resource->outdated && resource->change == CHANGE_REDEFINED;
-        if (insists && is_superseded && !reload_for_caller(call, resource)) {
-            fail(&call->error, call->error.code,
-                 "%s\n\tso %s, which switches with it, has only old data",
-                 error_message(&call->error), resource->id);
+        if (!insists)
+            reload_for_request(resource);
+        else if (!insist_on_new_data(call, resource))
             return push_failure(L, &call->error);
-        }
     }
-    cache_count_request(resource);
+    lifetime_count_request(resource);
     hold(call, &handle->reference, resource, HOLDER_HANDLE);
     return 1;
 }
@@ -60,8 +53,8 @@ static int start(struct call *call) {
     bool has_priority = !lua_isnoneornil(call->L, 2);
     double priority = has_priority ? check_number(call->L, 2, "the priority") : 0;
     bool optional = lua_toboolean(call->L, 3);
-    if (!call->manager->cache.running) {
-        load_start(resource, priority);
+    if (!call->manager->cache.loads.running) {
+        load_start(resource, VIEW_CURRENT, priority);
         return 0;
     }
     struct edge *edge = check_dependency(call, resource);
@@ -69,8 +62,8 @@ static int start(struct call *call) {
         edge->started = false; /* this time a fallback will do */
     edge->optional = optional && (edge->optional || !edge->started);
     load_start_dependency(edge);
-    if (has_priority && resource->state == STATE_LOADING)
-        load_start(resource, priority);
+    if (has_priority && edge_slot(edge)->state == STATE_LOADING)
+        load_start(resource, edge->dependent->view, priority);
     return 0;
 }
 
@@ -79,7 +72,7 @@ static int await(struct call *call) {
     struct edge *edge = load_depend(check_running_load(call), resource, &call->error);
     if (edge)
         load_start_dependency(edge);
-    bool must_wait = edge && resource->state == STATE_LOADING;
+    bool must_wait = edge && edge_slot(edge)->state == STATE_LOADING;
     if (must_wait)
         load_await_edge(edge);
     lua_pushboolean(call->L, must_wait);
@@ -95,13 +88,20 @@ static uint64_t check_urgency(struct call *call) {
 
 static int hurry(struct call *call) {
     uint64_t urgency = check_urgency(call);
-    schedule_hurry(check_resource(call), urgency);
+    schedule_hurry(resource_slot(check_resource(call)), urgency);
     lua_pushinteger(call->L, (lua_Integer)urgency);
     return 1;
 }
 
 static int finish(struct call *call) {
-    const struct error *error = finish_loading(call, check_resource(call), check_urgency(call));
+    struct resource *resource = check_resource(call);
+    const struct error *error = finish_loading(call, resource, check_urgency(call));
+    /* A `get` may have loaded it from data that the open batch is about to replace. */
+    if (lua_toboolean(call->L, 3) && resource->cache->batches.open_count > 0 &&
+        manager_is_at_safe_point(call->manager)) {
+        reload_for_get(resource);
+        error = finish_loading(call, resource, 0);
+    }
     if (error)
         return push_failure(call->L, error);
     lua_pushboolean(call->L, true);
@@ -117,62 +117,72 @@ static void retire(void *content) {
     content_retire(content);
 }
 
-static void mark_dependents_stale(struct resource *resource) {
-    LIST_EACH (at, &resource->dependents) {
-        struct resource *dependent = edge_owner(edge_from_dependents(at));
-        const struct load *load = load_of(dependent);
-        if (dependent && !(load && load->phase == PHASE_RUNNING))
-            resource_mark_stale(dependent, CHANGE_REDEFINED);
+static bool is_running(const struct content *content) {
+    return content && content->load && content->load->phase == PHASE_RUNNING;
+}
+
+/* Returns whether there were any. Those that only wait for the resource just get the new value. */
+static bool outdate_dependents(const struct resource *resource) {
+    bool any = false;
+    LIST_EACH (at, &resource->node.dependents) {
+        const struct edge *edge = edge_from_dependents(at);
+        if (edge_slot(edge)->state == STATE_LOADED && !is_running(edge->dependent)) {
+            batch_note_change(edge->dependent, CHANGE_REDEFINED);
+            any = true;
+        }
     }
+    return any;
 }
 
 static int put(struct call *call) {
     struct resource *resource = check_resource(call);
     luaL_checktype(call->L, 2, LUA_TTABLE);
     size_t bytes = check_size(call->L, 3, "the size");
-    struct content *content = content_new(resource);
+    struct content *content = content_new(resource, VIEW_CURRENT);
     if (!content) {
         fail_out_of_memory(&call->error);
         return push_failure(call->L, &call->error);
     }
     call->owned = content;
     call->free_owned = retire;
-    if (resource->type->native || (load_of(resource) && load_of(resource)->phase == PHASE_RUNNING))
+    if (resource->type->native || is_running(resource->current.content) ||
+        is_running(resource->member.next.content))
         misuse(call->L, "cannot put %s while its loader runs", resource->id);
     set_record(call->L, content, 2);
     call->owned = NULL;
     content->bytes = bytes;
     content->may_be_in_use = lua_toboolean(call->L, 4);
-    if (resource->state == STATE_LOADED)
-        mark_dependents_stale(resource);
-    load_settle(resource, content, STATE_LOADED);
+    bool has_dependents = outdate_dependents(resource);
+    load_put(resource, content);
     /* Before the old value is unloaded, which its dependents may still be using. */
-    if (manager_is_at_safe_point(call->manager))
-        reload_stale(&call->manager->cache);
+    if (manager_is_at_safe_point(call->manager) &&
+        (has_dependents || !call->manager->cache.reloads_in_background))
+        reload_wait(&call->manager->cache);
     lua_pushboolean(call->L, true);
     return 1;
 }
 
-static int reload_now(struct call *call) {
+static int reload(struct call *call) {
     struct resource *resource = check_resource(call);
-    resource_mark_stale(resource, CHANGE_EDITED);
+    batch_note_change_of(resource, CHANGE_EDITED);
     if (!manager_is_at_safe_point(call->manager))
         return push_result(call, true);
-    return push_result(call, reload_for_caller(call, resource));
+    call_pin(call, resource);
+    return push_result(call, reload_now(resource, &call->error));
 }
 
 static int invalidate(struct call *call) {
-    resource_mark_stale(check_resource(call), CHANGE_REDEFINED);
+    batch_note_change_of(check_resource(call), CHANGE_REDEFINED);
     return 0;
 }
 
 static int unload(struct call *call) {
-    settle_later(check_resource(call), CHORE_UNLOAD);
+    resource_defer(check_resource(call), CHORE_UNLOAD);
     return 0;
 }
 
 static int destroy(struct call *call) {
-    settle_later(check_resource(call), CHORE_DESTROY);
+    resource_defer(check_resource(call), CHORE_DESTROY);
     return 0;
 }
 
@@ -189,8 +199,10 @@ static int own(struct call *call) {
 }
 
 static int label(struct call *call) {
-    reference_label(&check_handle(call->L, 1, NULL)->reference,
-                    check_string(call->L, 2, "the label"));
+    struct reference *reference = &check_handle(call->L, 1, NULL)->reference;
+    const char *text = check_string(call->L, 2, "the label");
+    if (reference->kind == REFERENCE_OWNING)
+        label_set(reference, text);
     return 0;
 }
 
@@ -198,7 +210,7 @@ static int notify(struct call *call) {
     const struct handle *handle = check_object(call->L, 1, &handle_class, "the handle");
     struct resource *resource = handle->reference.resource;
     if (resource) {
-        resource->has_callback = lua_toboolean(call->L, 2);
+        resource->callback.is_set = lua_toboolean(call->L, 2);
         notice_callback(resource);
     }
     return 0;
@@ -212,7 +224,7 @@ const struct binding request_bindings[] = {
     {"finish", .guarded = finish},
     {"error", .guarded = push_error},
     {"put", .guarded = put},
-    {"reload", .guarded = reload_now},
+    {"reload", .guarded = reload},
     {"invalidate", .guarded = invalidate},
     {"unload", .guarded = unload},
     {"destroy", .guarded = destroy},

@@ -114,6 +114,21 @@ static bool in_use(struct cache *cache, struct content *content) {
     return query.is_in_use;
 }
 
+static void call_swap(lua_State *L, void *context) {
+    struct content **pair = context;
+    push_hook(L, "swap");
+    for (int i = 0; i < 2; i++) {
+        if (!pair[i]->has_record)
+            return;
+        push_record_if_any(L, pair[i]);
+    }
+    lua_call(L, 2, 0);
+}
+
+static void swapped(struct cache *cache, struct content *current, struct content *old) {
+    call_protected(manager_of(cache), call_swap, (struct content *[]){current, old}, NULL);
+}
+
 static void call_drop(lua_State *L, void *content) {
     take_record(L, content);
     push_hook(L, "drop");
@@ -150,6 +165,7 @@ static bool expand_id(struct cache *cache, const char *name, struct text *out,
 const struct host script_host = {
     .script_loader = &script_loader,
     .in_use = in_use,
+    .swapped = swapped,
     .drop_record = drop_record,
     .expand_id = expand_id,
     .run_tag = run_tag,
@@ -157,17 +173,17 @@ const struct host script_host = {
 };
 
 static int push_running_record(struct call *call) {
-    push_load_record(call->L, call->manager->cache.running);
+    push_load_record(call->L, call->manager->cache.loads.running);
     return 1;
 }
 
 static int running(lua_State *L) {
     const struct manager *manager = call_manager(L);
-    if (!manager->is_open || !manager->cache.running)
+    if (!manager->is_open || !manager->cache.loads.running)
         return 0;
-    if (!manager->cache.running->content->has_record)
+    if (!manager->cache.loads.running->content->has_record)
         return call_guarded(L, push_running_record);
-    push_record_if_any(L, manager->cache.running->content);
+    push_record_if_any(L, manager->cache.loads.running->content);
     return 1;
 }
 
@@ -187,6 +203,7 @@ static int finish_value(struct call *call) {
     luaL_checktype(call->L, 3, LUA_TTABLE);
     set_record(call->L, load->content, 3);
     load->content->may_be_in_use = lua_toboolean(call->L, 2);
+    load->content->wants_swap = lua_toboolean(call->L, 4);
     load_done(load, NULL, bytes, NULL);
     return 0;
 }
@@ -207,13 +224,15 @@ static int warn(struct call *call) {
 static int watch_topic(struct call *call) {
     enum topic_kind kind = check_topic_kind(call->L, 1);
     const char *name = check_string(call->L, 2, "the topic");
-    struct load *load = call->manager->cache.running;
-    return push_load_result(call, load, !load || load_watch(load, kind, name));
+    struct load *load = call->manager->cache.loads.running;
+    bool is_found = lua_toboolean(call->L, 3);
+    return push_load_result(call, load,
+                            !load || (is_found ? load_watch_found : load_watch)(load, kind, name));
 }
 
 static int should_pause(lua_State *L) {
     const struct manager *manager = call_manager(L);
-    const struct load *load = manager->is_open ? manager->cache.running : NULL;
+    const struct load *load = manager->is_open ? manager->cache.loads.running : NULL;
     lua_pushboolean(L, load && load_should_pause(load));
     return 1;
 }

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "bind/manager/manager.h"
-#include "core/settle.h"
+#include "core/resource.h"
 
 enum {
     LEAST_GROWTH = 64 << 20,
@@ -30,22 +30,22 @@ static void collect(lua_State *L, void *context) {
 void collector_tell(struct manager *manager) {
     struct collector *collector = &manager->collector;
     struct cache *cache = &manager->cache;
-    if (cache->bytes < collector->survived)
-        collector->survived = cache->bytes;
-    if (collector->loads_told == cache->loads_ended)
+    if (cache->stats.bytes < collector->survived)
+        collector->survived = cache->stats.bytes;
+    if (collector->loads_told == cache->loads.ended)
         return;
-    uint64_t new_bytes = cache->bytes_loaded - collector->bytes_told;
-    collector->loads_told = cache->loads_ended;
-    collector->bytes_told = cache->bytes_loaded;
+    uint64_t new_bytes = cache->loads.bytes - collector->bytes_told;
+    collector->loads_told = cache->loads.ended;
+    collector->bytes_told = cache->loads.bytes;
     /* It also answers "no" inside a finalizer, where a step would nest them. */
     if (lua_gc(manager->call->L, LUA_GCISRUNNING, 0) != 1)
         return;
 
-    size_t growth = cache->bytes - collector->survived;
+    size_t growth = cache->stats.bytes - collector->survived;
     bool in_full = growth >= LEAST_GROWTH && growth >= collector->survived;
     call_protected(manager, in_full ? collect : step, &new_bytes, NULL);
-    cache->sweep_due = !list_is_empty(&cache->touched);
-    settle(cache);
+    cache->sweeps.is_due = !list_is_empty(&cache->idle.touched);
+    safe_point_run(cache);
     if (in_full)
-        collector->survived = cache->bytes;
+        collector->survived = cache->stats.bytes;
 }

@@ -83,7 +83,7 @@ static struct holding *hold_file(struct call *call, uint64_t mount) {
     if (!holding)
         return NULL;
     struct vfs *vfs = manager_vfs(call->manager);
-    const struct load *load = mount == 0 ? call->manager->cache.running : NULL;
+    const struct load *load = mount == 0 ? call->manager->cache.loads.running : NULL;
     char *name = call->text.chars;
     name[name_path_length(name)] = '\0';
     bool found = vfs_find_in(vfs, mount, name, &holding->file, &call->error);

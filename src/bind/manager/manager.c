@@ -3,12 +3,10 @@
 #include "base/clock.h"
 #include "core/notice.h"
 #include "core/reload.h"
+#include "core/resource.h"
 #include "core/schedule.h"
-#include "core/settle.h"
 #include "core/sweep.h"
 #include "core/tags.h"
-
-#include <math.h>
 
 static void log_warning(lua_State *L, void *notice) {
     push_hook(L, "warn");
@@ -16,12 +14,12 @@ static void log_warning(lua_State *L, void *notice) {
     lua_call(L, 1, 0);
 }
 
-void manager_settle(struct manager *manager) {
+void manager_end_outermost_call(struct manager *manager) {
     struct cache *cache = &manager->cache;
-    settle(cache);
+    safe_point_run(cache);
     collector_tell(manager);
     struct link warnings;
-    list_take_all(&warnings, &cache->log);
+    list_take_all(&warnings, &cache->notices.log);
     for (struct notice *notice; (notice = notice_take(&warnings));) {
         call_protected(manager, log_warning, notice, NULL);
         notice_free(notice);
@@ -36,10 +34,11 @@ static struct cache *check_safe_point(struct call *call) {
 
 static int refresh(struct call *call) {
     struct cache *cache = check_safe_point(call);
-    cache->frame += (uint64_t)lua_toboolean(call->L, 1);
+    double deadline = check_number(call->L, 1, "the deadline");
+    bool is_new_frame = lua_toboolean(call->L, 2);
+    cache->idle.frame += is_new_frame;
     sweep_unwanted(cache);
-    watch_poll(cache->vfs, INFINITY);
-    reload_stale(cache);
+    reload_advance(cache, deadline, is_new_frame);
     return 0;
 }
 
@@ -51,7 +50,7 @@ static int pump(struct call *call) {
 }
 
 static int sweep(struct call *call) {
-    call->manager->cache.sweep_due = true;
+    call->manager->cache.sweeps.is_due = true;
     return 0;
 }
 
@@ -61,7 +60,7 @@ static int collect(struct call *call) {
     if (manager_is_at_safe_point(call->manager))
         freed = sweep_all(cache);
     else
-        cache->collect_due = true;
+        cache->sweeps.of_all_due = true;
     lua_pushinteger(call->L, (lua_Integer)freed.count);
     lua_pushinteger(call->L, (lua_Integer)freed.bytes);
     return 2;
@@ -73,7 +72,7 @@ int manager_close(struct call *call) {
 }
 
 static bool is_told(const struct cache *cache) {
-    return list_is_empty(&cache->settled) && list_is_empty(&cache->events);
+    return list_is_empty(&cache->notices.due) && list_is_empty(&cache->notices.events);
 }
 
 static int has_news(lua_State *L) {
@@ -85,27 +84,28 @@ static int has_news(lua_State *L) {
 static int is_at_rest(lua_State *L) {
     const struct manager *manager = call_manager(L);
     const struct cache *cache = &manager->cache;
-    lua_pushboolean(L,
-                    !manager->is_open || (cache->loading == 0 && list_is_empty(&cache->settled)));
+    lua_pushboolean(L, !manager->is_open ||
+                           (cache->loads.count[VIEW_CURRENT] == 0 && reload_is_over(cache) &&
+                            list_is_empty(&cache->notices.due)));
     return 1;
 }
 
 /* A resource leaves the queue only once its id is in the list, in case memory runs out. */
-static int take_settled(struct call *call) {
-    struct link *settled = &call->manager->cache.settled;
+static int take_due(struct call *call) {
+    struct link *due = &call->manager->cache.notices.due;
     luaL_checktype(call->L, 1, LUA_TTABLE);
-    while (!list_is_empty(settled)) {
-        struct resource *resource = CONTAINER_OF(settled->next, struct resource, in_settled);
+    while (!list_is_empty(due)) {
+        struct resource *resource = CONTAINER_OF(due->next, struct resource, callback.in_due);
         lua_pushstring(call->L, resource->id);
         lua_rawseti(call->L, 1, (int)lua_rawlen(call->L, 1) + 1);
-        list_remove(&resource->in_settled);
+        list_remove(&resource->callback.in_due);
     }
     return 0;
 }
 
 static int next_event(struct call *call) {
     static const char *const names[] = {"loaded", "failed", "reloaded", "freed"};
-    struct notice *notice = notice_take(&call->manager->cache.events);
+    struct notice *notice = notice_take(&call->manager->cache.notices.events);
     if (!notice)
         return 0;
     call->owned = notice;
@@ -153,7 +153,7 @@ const struct binding manager_bindings[] = {
     {"close", .guarded = manager_close},
     {"has_news", .bare = has_news},
     {"is_at_rest", .bare = is_at_rest},
-    {"take_settled", .guarded = take_settled},
+    {"take_due", .guarded = take_due},
     {"next_event", .guarded = next_event},
     {"announce", .guarded = announce},
     {"set_tag", .guarded = set_tag},

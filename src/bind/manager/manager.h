@@ -1,4 +1,4 @@
-/* The userdata behind a manager, and the slots of its state table. */
+/* The userdata behind a manager, and the indices of its state table. */
 #pragma once
 
 #include "bind/manager/collector.h"
@@ -7,7 +7,7 @@
 #include "vfs/watch.h"
 
 /* The state table also maps each class to its metatable, and each native type to its methods. */
-enum slot {
+enum state_index {
     SLOT_MANAGER = 1,
     SLOT_HOOKS,
     SLOT_RECORDS, /* content -> record */
@@ -50,7 +50,7 @@ static inline bool manager_is_at_safe_point(const struct manager *manager) {
 enum topic_kind check_topic_kind(lua_State *L, int index);
 
 /* What the outermost guarded call does before it returns, short of closing. */
-void manager_settle(struct manager *manager);
+void manager_end_outermost_call(struct manager *manager);
 
 /* A guarded binding: the cache closes when the outermost call returns. */
 int manager_close(struct call *call);

@@ -2,7 +2,7 @@
 
 #include "bind/loaders/script.h"
 #include "bind/manager/manager.h"
-#include "vfs/watch.h"
+#include "core/resource.h"
 
 /* Each reads a field of the table at index 1, and leaves it on the stack. */
 static double number_field(lua_State *L, const char *key) {
@@ -32,6 +32,7 @@ static int configure(struct call *call) {
     cache->orphan_ttl = number_field(L, "orphan_ttl");
     cache->budget = size_field(L, "budget");
     cache->strict = boolean_field(L, "strict");
+    cache->reloads_in_background = boolean_field(L, "reloads_in_background");
     cache->host.clock = boolean_field(L, "clock") ? read_script_clock : NULL;
     call->manager->traces = boolean_field(L, "trace");
     watch_monitor(cache->vfs, boolean_field(L, "watch"));
@@ -70,11 +71,15 @@ static int configure_type(struct call *call) {
         type = type_add(cache, name, NULL);
     if (!type || !type_configure(type, &settings))
         misuse(L, "out of memory");
+    /* A reload under way may have used a loader or a fallback that the type no longer has. */
+    EACH_MEMBER (member, cache)
+        if (member->type == type)
+            batch_note_change(member->member.next.content, CHANGE_REDEFINED);
     return 0;
 }
 
 static int want_events(struct call *call) {
-    call->manager->cache.wants_events = lua_toboolean(call->L, 1);
+    call->manager->cache.notices.wants_events = lua_toboolean(call->L, 1);
     return 0;
 }
 

@@ -25,7 +25,7 @@ static struct resource *loaded_sprite(struct call *call, const struct animator *
  * is touched. */
 static void commit(lua_State *L, struct animator *animator, struct resource *resource,
                    const struct action *action, struct playback playback, bool restart) {
-    uint64_t version = resource->version;
+    uint64_t version = resource_version(resource);
     const struct sprite *sprite = resource_data(resource);
     playback.cause = strcmp(lua_tostring(L, -1), "stand") == 0 ? CAUSE_STAND : CAUSE_CALLER;
     if (restart)
@@ -57,7 +57,7 @@ static bool apply(lua_State *L, struct animator *animator, struct resource *reso
     const struct sprite *sprite = resource_data(resource);
     const char *name = lua_tostring(L, -1);
     const struct action *action = name ? sprite_action(sprite, name, playback.hp) : NULL;
-    bool is_same = !control.restart && animator->version == resource->version &&
+    bool is_same = !control.restart && animator->version == resource_version(resource) &&
                    playback.direction == animator->playback.direction &&
                    playback.hp == animator->playback.hp;
     if (is_same || (control.action && !action)) {

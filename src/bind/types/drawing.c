@@ -65,7 +65,7 @@ static void upload_dependencies(lua_State *L, void *context) {
     struct uploading *uploading = context;
     LIST_EACH (at, &uploading->load->content->dependencies) {
         struct resource *dependency = edge_from_dependencies(at)->dependency;
-        if (dependency->state != STATE_LOADED || !has_type(dependency, "image"))
+        if (resource_slot(dependency)->state != STATE_LOADED || !has_type(dependency, "image"))
             continue;
         struct content *content = resource_data_content(dependency);
         lua_rawgetp(L, STATE, &uploader_key);
@@ -118,7 +118,7 @@ int drawing_shown_frame(lua_State *L) {
         return 1;
     }
     if (animator->object.manager->is_open && reference_is_live(&animator->reference) &&
-        animator->reference.resource->state == STATE_LOADING) {
+        resource_slot(animator->reference.resource)->state == STATE_LOADING) {
         lua_pushnil(L);
         return 1;
     }

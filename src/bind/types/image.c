@@ -2,7 +2,7 @@
 
 #include "bind/handles/handle.h"
 #include "bind/types/drawing.h"
-#include "core/content.h"
+#include "core/resource.h"
 #include "types/image/draw.h"
 #include "types/image/image.h"
 #include "types/image/save.h"

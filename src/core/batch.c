@@ -1,0 +1,95 @@
+#include "core/resource.h"
+
+static struct resource *member_at(const struct link *link) {
+    return CONTAINER_OF(link, struct resource, member.in_batch);
+}
+
+struct resource *batch_next(const struct cache *cache, const struct resource *resource) {
+    const struct link *link = resource ? resource->member.in_batch.next : cache->batches.open.next;
+    return link == &cache->batches.open ? NULL : member_at(link);
+}
+
+void batch_note_change(struct content *content, enum change change) {
+    if (!content || !content_is_placed(content))
+        return;
+    if (change > content->change)
+        content->change = change;
+    list_append(&content->owner->cache->batches.changed, &content->in_queue);
+}
+
+void batch_note_change_of(struct resource *resource, enum change change) {
+    batch_note_change(resource->current.content, change);
+    batch_note_change(resource->member.next.content, change);
+}
+
+bool batch_is_queued(const struct content *content) {
+    return !list_is_empty(&content->in_queue);
+}
+
+void batch_note_read_error(struct content *content) {
+    if (!batch_is_queued(content))
+        list_append(&content->owner->cache->batches.unreadable, &content->in_queue);
+}
+
+static void remove_member(struct resource *resource) {
+    struct member *member = &resource->member;
+    resource->cache->batches.open_count -= member->batch == BATCH_OPEN;
+    member->batch = BATCH_NONE;
+    member->is_blocker = member->may_fall_back = false;
+    list_remove(&member->in_batch);
+    list_remove(&member->in_parked);
+    if (resource->counts.standing == STANDING_ABSENT)
+        idle_touch(resource); /* only its membership kept it in the cache */
+}
+
+void batch_leave(struct resource *resource) {
+    while (resource->member.batch == BATCH_PARKED) {
+        struct resource *other = member_at(resource->member.in_batch.next);
+        remove_member(other);
+        batch_note_change(other->current.content, CHANGE_EDITED);
+    }
+    remove_member(resource);
+}
+
+void batch_join(struct resource *resource) {
+    struct batches *batches = &resource->cache->batches;
+    if (resource->member.batch == BATCH_OPEN)
+        return;
+    batch_leave(resource);
+    resource->member.batch = BATCH_OPEN;
+    list_append(&batches->open, &resource->member.in_batch);
+    batches->open_count++;
+}
+
+void batch_park(struct resource *resource, struct resource *first) {
+    struct batches *batches = &resource->cache->batches;
+    batches->open_count -= resource->member.batch == BATCH_OPEN;
+    resource->member.batch = BATCH_PARKED;
+    resource->member.may_fall_back = false;
+    list_remove(&resource->member.in_batch);
+    if (resource == first)
+        list_append(&batches->parked, &resource->member.in_parked);
+    else
+        list_append(&first->member.in_batch, &resource->member.in_batch);
+}
+
+static bool still_blocks(const struct resource *resource) {
+    return resource->member.is_blocker && resource->current.state == STATE_LOADED &&
+           resource->current.content->change && resource_is_wanted(resource);
+}
+
+/* The member that stands for a ring is its last known blocker, so as a rule one look is enough. */
+void batch_unpark_released(struct cache *cache) {
+    struct link rings;
+    list_take_all(&rings, &cache->batches.parked);
+    for (struct link *link; (link = list_pop(&rings));) {
+        struct resource *first = CONTAINER_OF(link, struct resource, member.in_parked);
+        struct resource *at = first;
+        while (!still_blocks(at) && member_at(at->member.in_batch.next) != first)
+            at = member_at(at->member.in_batch.next);
+        if (still_blocks(at))
+            list_append(&cache->batches.parked, &at->member.in_parked);
+        else
+            batch_leave(first);
+    }
+}

@@ -1,0 +1,65 @@
+/* Who takes part in a reload. reload.h tells how one goes.
+ *
+ * A cache has one *open* batch, whose members are being loaded again, and any number of *parked*
+ * ones, which failed. Nothing here allocates, frees or runs a script. */
+#pragma once
+
+#include "core/content.h"
+
+/* A resource's part in a batch. */
+struct member {
+    enum {
+        BATCH_NONE,
+        BATCH_OPEN,
+        BATCH_PARKED,
+    } batch;
+    struct slot next;      /* unloaded unless the batch is open */
+    struct link in_batch;  /* the open batch's list, or a ring of those that are parked together */
+    struct link in_parked; /* one member of each ring is in the cache's list */
+    uint8_t marks;         /* verdict.c's */
+    uint8_t read_retries;  /* reloads in a row that were tried because of a read error */
+    bool is_blocker;       /* it made its batch fail, which stays parked while it is wanted */
+    bool may_fall_back;    /* it cannot keep its old data, so a fallback is better than nothing */
+};
+
+struct batches {
+    struct link open, parked;
+    size_t open_count;
+    struct link changed;    /* contents that the open batch has yet to hear of */
+    struct link unreadable; /* contents that met a read error, which may pass */
+
+    bool has_unstarted; /* the open batch may have wanted members that are not loading yet */
+    bool is_overdue;    /* a request has put off a blocking reload until data is used */
+    int restarts;       /* how often changes have made the open batch do work again */
+    uint64_t urgency;   /* of its loads, while a caller is blocked on it */
+};
+
+#define EACH_MEMBER(at, cache)                                                                     \
+    for (struct resource * (at) = batch_next(cache, NULL); (at); (at) = batch_next(cache, at))
+
+/* The open batch's member after `resource`, or the first for NULL. */
+struct resource *batch_next(const struct cache *cache, const struct resource *resource);
+
+/* Marks a content as out of date, and queues it for the open batch. Accepts NULL. */
+void batch_note_change(struct content *content, enum change change);
+
+/* The same for whatever the resource has in either slot. */
+void batch_note_change_of(struct resource *resource, enum change change);
+
+/* Has the content reloaded as soon as its files can be read. */
+void batch_note_read_error(struct content *content);
+
+/* Whether the content is in one of the two queues. */
+bool batch_is_queued(const struct content *content);
+
+/* Makes the resource a member of the open batch. If it was parked, all its batch is tried again. */
+void batch_join(struct resource *resource);
+
+/* For a member whose next slot is empty. If it was parked, all its batch is tried again. */
+void batch_leave(struct resource *resource);
+
+/* Parks a resource in the ring of `first`. To begin a ring, pass the same resource twice. */
+void batch_park(struct resource *resource, struct resource *first);
+
+/* Queues the parked batches whose blockers are no longer wanted. */
+void batch_unpark_released(struct cache *cache);

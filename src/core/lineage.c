@@ -1,0 +1,85 @@
+#include "core/lineage.h"
+
+/* The reason for a failure may be data that is out of date already, whose watches will not report
+ * that change again. So the heir is reloaded together with that data. */
+static void inherit_change(struct content *heir, const struct content *content) {
+    struct resource *owner = content->owner;
+    if (owner->member.batch == BATCH_PARKED && owner->current.state == STATE_LOADED) {
+        if (content->change && heir->owner->member.batch == BATCH_NONE)
+            batch_park(heir->owner, owner);
+    } else if (content->change > heir->change && (!content->is_kept || batch_is_queued(content))) {
+        heir->change = content->change;
+    }
+}
+
+bool lineage_inherit(struct content *heir, struct resource *resource) {
+    struct walk walk = walk_from(resource);
+    for (struct resource *at; (at = walk_next(&walk)); walk_add_dependencies(&walk, heir->view)) {
+        const struct content *content = resource_slot_in(at, heir->view)->content;
+        if (!content || content == heir)
+            continue;
+        if (!watch_merge(&heir->watches, &content->watches))
+            return false;
+        heir->met_read_error |= content->met_read_error;
+        inherit_change(heir, content);
+    }
+    return true;
+}
+
+bool lineage_sum_up(struct content *content) {
+    LIST_EACH (at, &content->dependencies) {
+        const struct edge *edge = edge_from_dependencies(at);
+        const struct content *below = edge_slot(edge)->content;
+        if (edge_slot(edge)->state == STATE_LOADED) {
+            content->held_types |= below->held_types;
+            if (below->height >= content->height)
+                content->height = below->height + 1;
+        } else if (!lineage_inherit(content, edge->dependency)) {
+            return false;
+        }
+    }
+    /* A reload keeps its misses until it ends, to know who is harmed by a broken file. */
+    if (content->view == VIEW_CURRENT)
+        lineage_drop_misses(content);
+    return true;
+}
+
+void lineage_drop_misses(struct content *content) {
+    for (struct link *at = content->dependencies.next; at != &content->dependencies;) {
+        struct edge *edge = edge_from_dependencies(at);
+        at = at->next;
+        if (edge_slot(edge)->state != STATE_LOADED)
+            edge_free(edge);
+    }
+}
+
+/* A content that was made from a member's old data must not outlast that data. */
+static void join_dependencies(struct content *content) {
+    LIST_EACH (at, &content->dependencies) {
+        const struct resource *dependency = edge_from_dependencies(at)->dependency;
+        if (dependency->member.batch != BATCH_OPEN)
+            continue;
+        batch_join(content->owner);
+        content->owner->cache->batches.has_unstarted = true;
+        if (dependency->current.content->change > content->change)
+            content->change = dependency->current.content->change;
+    }
+}
+
+void lineage_finish(struct content *content) {
+    struct resource *owner = content->owner;
+    if (content->change)
+        batch_note_change(content, content->change);
+    if (!content->met_read_error)
+        owner->member.read_retries = 0;
+    if (content->view == VIEW_CURRENT) {
+        if (content->met_read_error)
+            batch_note_read_error(content);
+        if (owner->cache->batches.open_count > 0)
+            join_dependencies(content);
+    } else if (owner->member.next.state == STATE_FAILED && owner->current.state == STATE_LOADED) {
+        /* The old data may stay, and must then hear when what went wrong is mended. */
+        watch_merge(&owner->current.content->watches, &content->watches);
+        owner->current.content->met_read_error |= content->met_read_error;
+    }
+}

@@ -1,0 +1,24 @@
+/* Decides which members of the open batch keep their old data. There are two rules.
+ *
+ * A broken file *holds back* whoever wants it, what those were made from, and what would have been
+ * made from any of that. They are parked together.
+ *
+ * A resource whose file, id or type is *gone* holds nobody back. It keeps its data until something
+ * that it was made from changes. Then it fails, or shows its fallback. */
+#pragma once
+
+#include "core/resource.h"
+
+/* Who is blocked on the reload of one resource, and gets its failure in place of a warning. */
+struct caller {
+    const struct resource *resource; /* NULL for nobody */
+    struct error *error;
+    bool was_refused;
+};
+
+/* Whether a member has data, and its reload made none. */
+bool verdict_has_failed(const struct resource *member);
+
+/* At a safe point, once the batch's loads have ended: takes those that keep their data out of the
+ * batch, so that all the rest can swap. False if some must first load their fallbacks. */
+bool verdict_reach(struct cache *cache, struct caller *caller);
