@@ -46,7 +46,9 @@ void batch_leave(struct resource *resource) {
     while (resource->member.batch == BATCH_PARKED) {
         struct resource *other = member_at(resource->member.in_batch.next);
         remove_member(other);
-        batch_note_change(other->current.content, CHANGE_EDITED);
+        struct content *content = other->current.content;
+        if (content && (content->change || content->met_old_data))
+            batch_note_change(content, CHANGE_EDITED);
     }
     remove_member(resource);
 }

@@ -51,6 +51,7 @@ struct content {
     enum change change;   /* why it is out of date, if it is */
     bool is_kept;         /* a reload left it in place, because its file, id or type is gone */
     bool met_read_error;  /* it was made without a file that could not be read at the time */
+    bool met_old_data;    /* something failed for it that had only the old data of a parked batch */
     struct link in_queue; /* one of those in `struct batches` */
 
     bool has_record;    /* the host keeps something for it */

@@ -118,9 +118,10 @@ void lifetime_recount(struct resource *resource) {
     type->live += (size_t)(is == STANDING_LIVE) - (size_t)(was == STANDING_LIVE);
     type->orphans += (size_t)(is == STANDING_ORPHAN) - (size_t)(was == STANDING_ORPHAN);
     idle_touch(resource);
-    /* Data that a reload could not replace was kept for its holders, and must not be revived. */
-    if (is == STANDING_ORPHAN && resource->current.content->change)
-        resource_defer(resource, CHORE_DROP_OUTDATED);
+    /* Data whose file is gone was kept for its holders alone. The next reload frees it. */
+    if (is == STANDING_ORPHAN && resource->current.content->is_kept &&
+        !idle_was_just_borrowed(resource))
+        batch_note_change(resource->current.content, CHANGE_EDITED);
 }
 
 /* ---- Expire ---- */

@@ -4,8 +4,11 @@
  * that change again. So the heir is reloaded together with that data. */
 static void inherit_change(struct content *heir, const struct content *content) {
     struct resource *owner = content->owner;
-    if (owner->member.batch == BATCH_PARKED && owner->current.state == STATE_LOADED) {
-        if (content->change && heir->owner->member.batch == BATCH_NONE)
+    bool is_old =
+        content->met_old_data || (content->change && owner->current.state == STATE_LOADED);
+    if (owner->member.batch == BATCH_PARKED && is_old) {
+        heir->met_old_data = true;
+        if (heir->owner->member.batch == BATCH_NONE)
             batch_park(heir->owner, owner);
     } else if (content->change > heir->change && (!content->is_kept || batch_is_queued(content))) {
         heir->change = content->change;

@@ -269,14 +269,17 @@ static void look_again(struct resource *resource) {
         batch_unpark_released(resource->cache);
 }
 
+/* A blocking reload would hold the request up, so it waits until data is used. It would have freed
+ * an orphan, which therefore loads anew. */
 void reload_for_request(struct resource *resource) {
     struct cache *cache = resource->cache;
     look_again(resource);
     reload_gather_due(cache);
     if (!cache->reloads_in_background)
         cache->batches.is_overdue = cache->batches.open_count > 0;
-    bool is_seen_to = cache->reloads_in_background && resource->member.batch == BATCH_OPEN;
-    if (!is_seen_to && resource_is_outdated_orphan(resource))
+    if (resource->member.batch == BATCH_OPEN && resource->counts.standing == STANDING_ORPHAN &&
+        !resource_is_wanted(resource) &&
+        (!cache->reloads_in_background || resource->current.content->is_kept))
         load_unload(resource);
 }
 
@@ -286,8 +289,6 @@ bool reload_for_get(struct resource *resource) {
     gather(cache);
     if (!cache->reloads_in_background || resource->member.batch == BATCH_OPEN)
         reload_wait(cache);
-    if (resource_is_outdated_orphan(resource))
-        load_unload(resource);
     return resource->current.state == STATE_LOADED &&
            resource->current.content->change == CHANGE_REDEFINED;
 }

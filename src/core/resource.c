@@ -71,11 +71,6 @@ bool resource_is_wanted(const struct resource *resource) {
     return resource_is_held(resource) || idle_was_just_borrowed(resource);
 }
 
-bool resource_is_outdated_orphan(const struct resource *resource) {
-    return resource->counts.standing == STANDING_ORPHAN && resource->current.content->change &&
-           !resource_is_wanted(resource);
-}
-
 void resource_defer(struct resource *resource, enum chore chore) {
     resource->chores.due |= chore;
     list_append(&resource->cache->chores, &resource->chores.in_queue);

@@ -56,9 +56,6 @@ bool resource_is_held(const struct resource *resource);
 /* Whether it is held or on the screen. A reload loads such a resource again, and frees others. */
 bool resource_is_wanted(const struct resource *resource);
 
-/* Whether its data is out of date, and nobody has a use for it. */
-bool resource_is_outdated_orphan(const struct resource *resource);
-
 /* Asks the next safe point to do something to it. */
 void resource_defer(struct resource *resource, enum chore chore);
 

@@ -24,10 +24,8 @@ static void do_chores(struct cache *cache) {
             lifetime_disown(resource);
         if (chores & (CHORE_UNLOAD | CHORE_DESTROY))
             load_unload(resource);
-        else if (chores & CHORE_FREE && resource->counts.standing != STANDING_LIVE)
+        else if (resource->counts.standing != STANDING_LIVE)
             sweep_now(resource);
-        else if (resource->member.batch != BATCH_OPEN && resource_is_outdated_orphan(resource))
-            load_unload(resource);
     }
 }
 

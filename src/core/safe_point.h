@@ -7,10 +7,9 @@
 struct cache;
 
 enum chore {
-    CHORE_FREE = 1,          /* if it has no reference by then; its unused dependencies too */
-    CHORE_UNLOAD = 2,        /* its dependents too */
-    CHORE_DESTROY = 4,       /* unloads, and kills its owning references */
-    CHORE_DROP_OUTDATED = 8, /* unloads, if it is an outdated orphan that no reload is seeing to */
+    CHORE_FREE = 1,    /* if it has no reference by then; its unused dependencies too */
+    CHORE_UNLOAD = 2,  /* its dependents too */
+    CHORE_DESTROY = 4, /* unloads, and kills its owning references */
 };
 
 /* What waits to be done to a resource. */
