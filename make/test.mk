@@ -1,7 +1,7 @@
 # The specs, plain and under the sanitizers.
 
 PACKAGES += lua-busted lua-filesystem zlib1g-dev
-DEV_PACKAGES += love xvfb xauth luarocks libc6-dbg
+DEV_PACKAGES += p7zip-full love xvfb xauth luarocks libc6-dbg
 
 $(call module,TEST_MODULES,spec/native,spec/support/native.c,zlib)
 

@@ -103,6 +103,8 @@ seeds.tiles = {
   (read("spec/fuzz/seed.tmj")),
 }
 
+seeds.solid = { (read("spec/fuzz/seed.7z")) }
+
 seeds.images = {
   png(5, 3, colour),
   png(5, 3, colour, { interlace = true, depth = 16 }),

@@ -2,6 +2,7 @@
  * host, so we start it only if nobody has, never stop it, change none of its settings, and give
  * each archive a name and a mount point that nobody else uses. */
 #include "vfs/archive.h"
+#include "vfs/solid/solid.h"
 
 #include <physfs.h>
 #include <pthread.h>
@@ -16,8 +17,9 @@ enum {
 struct physfs_archive {
     struct archive archive;
     struct slice file;
-    struct stamp stamp; /* of the whole archive */
-    char name[64];      /* its mount point too */
+    struct stamp stamp;  /* of the whole archive */
+    struct solid *solid; /* NULL unless it is a 7z */
+    char name[64];       /* its mount point too */
 };
 
 struct input {
@@ -106,8 +108,11 @@ static bool physfs_archive_read(struct source *source, const char *path,
     const struct physfs_archive *physfs = (struct physfs_archive *)source;
     if (!stamps_equal(current_stamp(physfs), physfs->stamp))
         return fail(error, ERROR_IO, "the archive was overwritten while it was in use");
-    if (!reading_begin(reading, archive_member(&physfs->archive, path)->status.stamp.size, error))
+    uint64_t size = archive_member(&physfs->archive, path)->status.stamp.size;
+    if (!reading_begin(reading, size, error))
         return false;
+    if (solid_read(physfs->solid, path, size, reading->bytes))
+        return true;
     struct text full = {0};
     text_add(&full, "%s/%s", physfs->name, path);
     bool ok =
@@ -119,6 +124,7 @@ static bool physfs_archive_read(struct source *source, const char *path,
 static void destroy(struct physfs_archive *physfs) {
     if (PHYSFS_isInit())
         PHYSFS_unmount(physfs->name);
+    solid_close(physfs->solid);
     archive_clear(&physfs->archive);
     free(physfs);
 }
@@ -197,8 +203,10 @@ struct source *physfs_archive_open(struct slice file, struct error *error) {
     physfs->file = file;
     physfs->stamp = current_stamp(physfs);
     (void)snprintf(physfs->name, sizeof physfs->name, "resman-%p-archive", (void *)physfs);
-    if (mount(physfs, error))
-        return &physfs->archive.source;
-    destroy(physfs);
-    return NULL;
+    if (!mount(physfs, error)) {
+        destroy(physfs);
+        return NULL;
+    }
+    physfs->solid = solid_open(file);
+    return &physfs->archive.source;
 }
