@@ -1,4 +1,3 @@
-local resman = require("resman")
 local support = require("spec.support")
 
 local PNG = support.png(2, 2, { 255, 0, 0, 255 })
@@ -158,10 +157,9 @@ describe("rm.assets", function()
     assert.equal("not_found", select(3, rm:get("pick", "b")))
   end)
 
-  for _, clock in ipairs { "real", "fake" } do
-    it("allocates nothing after first use, on the " .. clock .. " clock", function()
-      local rm, world = support.manager { ["d/hero.png"] = PNG, ["d/a.json"] = "[]" }
-      local assets = (clock == "fake" and rm or resman.new { world.path }).assets
+  for title, options in pairs { ["the real"] = {}, ["the game's"] = { clock = os.time } } do
+    it("allocates nothing after first use, on " .. title .. " clock", function()
+      local assets = support.manager({ ["d/hero.png"] = PNG, ["d/a.json"] = "[]" }, options).assets
       local function use()
         for _ = 1, 1000 do
           local _, _ = assets.d.hero, assets.d.a

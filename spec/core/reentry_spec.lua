@@ -129,10 +129,10 @@ local function scene(place, action)
     log = function()
       pcall(hook, "log")
     end,
-    clock = function()
+    clock = place[2] == "clock" and function()
       hook("clock")
       return game and game.now or 0
-    end,
+    end or nil,
   })
   game:sprite("hero")
   rm:register("host", { load = next, extensions = { "never" } })

@@ -1,6 +1,7 @@
 -- One round of random calls, from the top level, hooks, loaders, coroutines and finalizers.
 
 local calls = require("spec.monkey.calls")
+local clock = require("spec.support.clock")
 local finalizer = require("spec.support.finalizer")
 local resman = require("resman")
 local values = require("spec.monkey.values")
@@ -48,6 +49,7 @@ return function(seed, report)
   local make = values(monkey)
   local pools, kinds, managers = { resman = { resman } }, {}, {}
   local now, depth, is_over, step = 0, 0, false, nil
+  clock.stop()
 
   local function remember(kind, value)
     if not pools[kind] then
@@ -166,8 +168,10 @@ return function(seed, report)
   local function new_manager(options)
     options[1], options.limits = pick { "game", "game", "game.pack" }, LIMITS
     options.threads, options.frame_time = seed % 8 == 0 and 2 or 0, pick { 0, 100 }
-    options.clock = options.clock or function()
-      return now
+    if seed % 4 == 1 and not options.clock then
+      function options.clock()
+        return now
+      end
     end
     function options.log(_, message)
       report.message(message, "the log")
@@ -216,7 +220,9 @@ return function(seed, report)
     {
       10,
       function()
-        now = now + pick { 0.1, 1, 31 }
+        local seconds = pick { 0.1, 1, 31 }
+        now = now + seconds
+        clock.advance(seconds)
       end,
     },
     {

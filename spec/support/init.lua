@@ -1,5 +1,6 @@
 -- What specs share. docs/building.md has an overview.
 local cleanup = require("spec.support.cleanup")
+local clock = require("spec.support.clock")
 local native = require("spec.native")
 
 local support = {
@@ -17,14 +18,17 @@ support.sanitizer = (os.getenv("RESMAN_SANITIZE") or ""):match(".+")
 
 --- A manager without workers over a scratch folder of `files`; `options` go to `resman.new`, and
 --- mounts among them come after the folder. Also returns the manager's world: that folder, with
---- `now` (the fake clock), `advance(seconds)`, `log` (a list of { level, message }) and
---- `logged(text)` (the first message that contains the text).
+--- `log` (a list of { level, message }), `logged(text)` (the first message that contains the text),
+--- `advance(seconds)` and `now`, their sum. Only `advance` moves the idle clock, which all managers
+--- share.
 function support.manager(files, options)
   local world = support.folder(files)
   world.now, world.log = 0, {}
+  clock.stop()
 
   function world:advance(seconds)
     self.now = self.now + seconds
+    clock.advance(seconds)
   end
 
   function world:logged(text)
@@ -38,9 +42,6 @@ function support.manager(files, options)
   local settings = {
     world.path,
     threads = 0,
-    clock = function()
-      return world.now
-    end,
     log = function(level, message)
       table.insert(world.log, { level = level, message = message })
     end,

@@ -156,7 +156,7 @@ function steps.drop(world)
 end
 
 function steps.tick(world)
-  world.model.now = world.model.now + world:pick({ 0.25, 1, 5, 12, 31 })
+  world:advance(world:pick({ 0.25, 1, 5, 12, 31 }))
 end
 
 function steps.budget(world)

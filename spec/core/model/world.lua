@@ -1,5 +1,6 @@
 -- A real manager beside its model, over a random graph of "node" files.
 local Model = require("spec.core.model.model")
+local clock = require("spec.support.clock")
 local resman = require("resman")
 
 local NODES = 12
@@ -15,6 +16,11 @@ end
 
 function World:pick(list)
   return #list > 0 and list[self:random(#list)] or nil
+end
+
+function World:advance(seconds)
+  self.model.now = self.model.now + seconds
+  clock.advance(seconds)
 end
 
 function World:write(name, file)
@@ -95,15 +101,16 @@ function World.new(folder, seed, threads)
   for index = 1, NODES do
     self:edit(index)
   end
+  clock.stop()
   self.rm = resman.new {
     folder.path,
     threads = threads,
     -- One step for each update, or all of them: anything between would hang on the real clock.
     frame_time = self:pick { 0, 0, math.huge },
     orphan_ttl = self.model.ttl,
-    clock = function()
+    clock = seed % 4 == 0 and function()
       return self.model.now
-    end,
+    end or nil,
     log = function(level, message)
       self.complaint = level == "error" and message or self.complaint
     end,
