@@ -9,6 +9,23 @@ describe("the real clock", function()
     game:pass(12.25)
     assert.equal(12.25, game:row("b.thing").idle)
   end)
+
+  it("counts a borrowed handle as used until its frame ends, if there are frames", function()
+    for has_frames, idle in pairs { [true] = 5, [false] = 12 } do
+      local rm, game = rig.new(FILES)
+      if has_frames then
+        rm:update()
+      end
+      local a = rm:get("a.thing")
+      local b = a:dependencies()[1]
+      rm:destroy(a)
+      game:advance(3)
+      assert.equal("b", b.value.all)
+      game:pass(7)
+      game:pass(5)
+      assert.equal(idle, game:row("b.thing").idle)
+    end
+  end)
 end)
 
 describe("the clock option", function()

@@ -243,7 +243,10 @@ describe("a handle", function()
         assert.equal("b", b.value.all)
       end
       assert.equal(1, game.loads["b.thing"])
-      game:pass(31)
+      rm:update()
+      game:pass(30)
+      assert.equal("orphan", game:state("b.thing"))
+      game:pass(1)
       assert.equal("absent", game:state("b.thing"))
     end)
 

@@ -17,7 +17,7 @@ local INTERNAL_FILES = {
 }
 
 -- In other files, only the specs that contain one of these are left out.
-local INTERNAL_CALLS = { "._core", 'require("resman.cli")' }
+local INTERNAL_CALLS = { "._core", 'require("resman.cli")', "/resman/core.so" }
 
 --- A table from the full name of each corrected spec to the reason above it.
 local function read_corrected(path)
