@@ -23,6 +23,7 @@ install: all
 	    install -D -m 755 $(OUT)/$$file "$(DESTDIR)$(INSTALL_CMOD)/$$file" || exit; done
 	$Qfor file in $(LUA_MODULES); do \
 	    install -D -m 644 lua/$$file "$(DESTDIR)$(INSTALL_LMOD)/$$file" || exit; done
+	$Qinstall -D -m 644 -t "$(DESTDIR)$(INSTALL_LMOD)/resman/annotations" annotations/*.lua
 ifneq ($(INSTALL_BIN),)
 	$Qscripts/write-command '$(LUA)' "$$(realpath -ms "$(INSTALL_LMOD)")" \
 	    "$$(realpath -ms "$(INSTALL_CMOD)")" >$(OUT)/bin/installed
