@@ -27,6 +27,24 @@ local function run(script, disk, env)
   return shell.check { shell.lua, "-e", PROLOGUE .. script, cwd = disk.path, env = env }
 end
 
+describe("a late module", function()
+  it("is compiled on first use, also after a try that was cut short", function()
+    local output = run([[
+      assert(rm:image("a.png"))
+      for _, name in ipairs { "compound", "loading.builder", "manager.group", "manager.why" } do
+        assert(not package.loaded["resman." .. name], name)
+      end
+      package.preload["resman.manager.group"] = function()
+        error("cut short")
+      end
+      print((pcall(rm.group, rm)))
+      package.preload["resman.manager.group"] = nil
+      print(rm:group("level").name)
+    ]])
+    assert.equal("false\nlevel\n", output)
+  end)
+end)
+
 describe("a late library", function()
   it("is loaded only by what needs it #plain", function()
     local output = run([[

@@ -11,6 +11,7 @@ local context_maker = require("resman.loading.context")
 local formats = require("resman.formats")
 local handles = require("resman.manager.handles")
 local hooks_for = require("resman.manager.hooks")
+local late = require("resman.support.late")
 local native = require("resman.core")
 local options = require("resman.manager.options")
 
@@ -42,16 +43,15 @@ for _, methods in ipairs({
   require("resman.manager.callbacks"),
   require("resman.manager.fetch"),
   require("resman.manager.files"),
-  require("resman.manager.group"),
   require("resman.manager.ids"),
   require("resman.manager.log"),
   require("resman.manager.mounts"),
   require("resman.manager.put"),
   require("resman.manager.request"),
   require("resman.manager.running"),
-  require("resman.manager.why"),
   require("resman.mods"),
-  (require("resman.patch")),
+  require("resman.patch"),
+  { group = late("resman.manager.group", "group"), why = late("resman.manager.why", "why") },
 }) do
   for name, method in pairs(methods) do
     Manager[name] = method
@@ -63,7 +63,8 @@ manager_meta.__close = Manager.close
 local resman = {
   ---What `null` in JSON becomes.
   null = native.null,
-  compound = require("resman.compound"),
+  ---@type fun(): resman.Compound
+  compound = late("resman.compound"),
 }
 
 ---@param rm resman.Manager

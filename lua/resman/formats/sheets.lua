@@ -2,15 +2,8 @@
 -- reads each is loaded when it is first needed.
 local check = require("resman.support.check")
 local detect = require("resman.formats.detect")
+local late = require("resman.support.late")
 local sorted_keys = require("resman.support.sorted_keys")
-
----@param module string in this folder; it returns a `load`
----@return function
-local function lazily(module)
-  return function(...)
-    return require("resman.formats." .. module)(...)
-  end
-end
 
 local atlas_methods = {}
 
@@ -39,30 +32,28 @@ return function(rm)
   rm:register("sprite", {
     files_of = "image",
     defaults = { margin = 0, spacing = 0, trim = true, variant = 0 },
-    load = lazily("grid"),
+    load = late("resman.formats.grid"),
   })
   rm:register("sprite", {
     files_of = "json",
     extensions = { "json" },
     detect = detect.export("aseprite"),
     defaults = { trim = true, variant = 0 },
-    load = lazily("aseprite"),
+    load = late("resman.formats.aseprite"),
   })
   rm:register("atlas", {
     extensions = { "json" },
     detect = detect.export("texturepacker"),
-    load = lazily("atlas"),
+    load = late("resman.formats.atlas"),
     methods = atlas_methods,
   })
   rm:register("image", {
     extensions = { "upright" },
-    load = function(ctx, name)
-      return require("resman.formats.upright").load(ctx, name)
-    end,
+    load = late("resman.formats.upright", "load"),
   })
   rm:register("effect", {
     extensions = { "xml" },
     detect = detect.xml_root("effect"),
-    load = lazily("effect"),
+    load = late("resman.formats.effect"),
   })
 end

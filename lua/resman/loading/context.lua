@@ -5,9 +5,10 @@ local choice = require("resman.loading.choice")
 local driver = require("resman.loading.driver")
 local failure = require("resman.support.failure")
 local names = require("resman.support.names")
-local new_builder = require("resman.loading.builder")
+local late = require("resman.support.late")
 local waiting = require("resman.loading.waiting")
 
+local new_builder = late("resman.loading.builder")
 local unwrap = failure.unwrap
 
 local JSON_OPTIONS = { order = check.boolean }

@@ -1,6 +1,8 @@
 -- Elements of sprite XML that scripts handle.
 local check = require("resman.support.check")
-local new_builder = require("resman.loading.builder")
+local late = require("resman.support.late")
+
+local new_builder = late("resman.loading.builder")
 
 ---@alias resman.TagHandler fun(node: resman.Node, b: resman.Builder, ctx: resman.Context)
 

@@ -1,6 +1,8 @@
 -- Reading and listing files through the mounts.
 local check = require("resman.support.check")
-local glob = require("resman.manager.glob")
+local late = require("resman.support.late")
+
+local list_glob = late("resman.manager.glob", "list")
 
 ---@class resman.Manager
 local Manager = {}
@@ -79,7 +81,7 @@ function Manager:list(pattern)
   if not normal then
     return nil, message, code
   end
-  return glob.list(self._core, normal)
+  return list_glob(self._core, normal)
 end
 
 return Manager

@@ -1,13 +1,6 @@
 -- Maps and tilesets from the Tiled editor. The readers are loaded with the first such file.
 local check = require("resman.support.check")
-
----@param module string
----@return function
-local function lazy_loader(module)
-  return function(ctx, name)
-    return require(module).load(ctx, name)
-  end
-end
+local late = require("resman.support.late")
 
 ---@param handle any
 ---@return any
@@ -40,11 +33,11 @@ local MAP_METHODS = {
 return function(rm)
   rm:register("tileset", {
     extensions = { "tsx", "tsj" },
-    load = lazy_loader("resman.formats.tiled.tileset"),
+    load = late("resman.formats.tiled.tileset", "load"),
   })
   rm:register("map", {
     extensions = { "tmx", "tmj" },
-    load = lazy_loader("resman.formats.tiled.map"),
+    load = late("resman.formats.tiled.map", "load"),
     methods = MAP_METHODS,
   })
 end
