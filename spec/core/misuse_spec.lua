@@ -7,6 +7,48 @@ local function load()
   return true
 end
 
+describe("a message", function()
+  -- Lua cuts a long path short, so the file is known by its end.
+  local OWN_FILE = "resman/[%w_/]+%.lua"
+
+  it("has no place in resman's source, from a loader or in a traceback", function()
+    local rm, world = support.manager { ["a.txt"] = "" }
+    rm:register("blaming", {
+      load = function()
+        error("it is the caller's fault", 3)
+      end,
+    })
+    local _, message = rm:get("blaming", "a")
+    assert.matches("it is the caller's fault", message, 1, true)
+    assert.not_matches(OWN_FILE, message)
+
+    rm:request("a.txt", nil, {
+      on_done = function()
+        error("clumsy")
+      end,
+    })
+    rm:wait()
+    assert.matches("misuse_spec.lua:%d+: clumsy\nstack traceback:", world.log[1].message)
+    assert.not_matches(OWN_FILE, world.log[1].message)
+  end)
+
+  it("has none where resman lies deep in the disk either", function()
+    local deep = support.folder():mkdir(("a long name/"):rep(6))
+    support.shell.check { "cp", "-R", support.shell.root .. "/lua/resman", deep }
+    local script = [[
+      package.path = ("%s/?.lua;%s/?/init.lua"):format(DEEP, DEEP)
+      local rm = require("resman").new { log = print }
+      rm:register("any", { load = function() return 1 end })
+      rm:request("any", "a", nil, { on_done = function() error("clumsy") end })
+      rm:wait()
+    ]]
+    local output =
+      support.shell.check { support.shell.lua, "-e", ("DEEP = %q %s"):format(deep, script) }
+    assert.matches("clumsy\nstack traceback:", output)
+    assert.not_matches(OWN_FILE, output)
+  end)
+end)
+
 describe("a bad argument", function()
   local rm, world
   before_each(function()

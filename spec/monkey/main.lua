@@ -37,6 +37,11 @@ function report.outcome(call, ok)
   successes[call] = (successes[call] or 0) + (ok and 1 or 0)
 end
 
+-- A place in resman's source is how a slip of its own shows, so here it stays in the message.
+require("resman.support.own_source").hide = function(text)
+  return text
+end
+
 function report.message(message, call)
   local text = type(message) == "string" and message:gsub("stack traceback:.*", "") or ""
   local place = text:match("lua/resman/[%w_/]+%.lua:%d+:")

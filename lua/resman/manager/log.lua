@@ -1,4 +1,5 @@
 -- Warnings, and the errors of scripts that have no caller to raise them to.
+local own_source = require("resman.support.own_source")
 
 ---@class resman.Manager
 ---@field package _logged? { count: integer, seen: table<string, true> }
@@ -26,13 +27,14 @@ end
 ---@param message string
 function Manager:_log(level, message)
   local log = self._options.log
+  message = own_source.hide(message)
   if not log then
     return write_once(self, level, message)
   end
   local ok, problem = self._core.protect(log, level, message)
   if not ok then
     write_once(self, level, message)
-    write_once(self, "error", "in the log function: " .. problem)
+    write_once(self, "error", "in the log function: " .. own_source.hide(problem))
   end
 end
 

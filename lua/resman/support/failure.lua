@@ -1,5 +1,7 @@
 -- Failures that travel as Lua errors. On its way out of a loader a failure must keep its code, and
 -- a script that catches it expects a string, so the code rides at the end: "message [not_found]".
+local own_source = require("resman.support.own_source")
+
 local failure = {}
 
 ---@alias resman.Code
@@ -52,7 +54,7 @@ end
 ---@return string
 function failure.text(value)
   local ok, text = pcall(tostring, value)
-  return ok and type(text) == "string" and text or "an error that cannot be shown"
+  return ok and type(text) == "string" and own_source.hide(text) or "an error that cannot be shown"
 end
 
 ---@param raised any what pcall caught
