@@ -30,6 +30,7 @@ function workloads.calls()
   local rm = require("resman").new { "examples/assets" }
   local animator = rm:sprite("slime.xml"):animator()
   animator:play("walk")
+  rm:define("body", { name = "hero/body.png" })
   rm:update()
 
   local loops = {}
@@ -46,6 +47,21 @@ function workloads.calls()
   function loops.hit(count)
     for _ = 1, count do
       rm:get("image", "hero/body.png"):release()
+    end
+  end
+  function loops.untyped(count)
+    for _ = 1, count do
+      rm:get("slime.xml"):release()
+    end
+  end
+  function loops.by_id(count)
+    for _ = 1, count do
+      rm:get("@body"):release()
+    end
+  end
+  function loops.with_params(count)
+    for _ = 1, count do
+      rm:imageset("slime.png", 32, 32):release()
     end
   end
   function loops.asset(count)
@@ -73,6 +89,9 @@ local function run()
   local costs = measure.process("calls", "calls")
   return {
     { "get and release, to an empty userdata", costs.hit, costs.empty_userdata, at_most = 2.5 },
+    { "the same without a type, to one with", costs.untyped, costs.hit, at_most = 1.5 },
+    { "the same by id, likewise", costs.by_id, costs.hit, at_most = 1.5 },
+    { "the same with two params, likewise", costs.with_params, costs.hit, at_most = 4 },
     { "rm.assets.a.b, to an empty C call", costs.asset, costs.empty_call, at_most = 4 },
     { "animator:update, to an empty C call", costs.update, costs.empty_call, at_most = 4 },
     { "garbage of those two, to a byte a call", costs.garbage, CALLS, unit = "bytes", at_most = 0 },
