@@ -74,7 +74,8 @@ function core.forget_choices() end
 ---@param values table
 ---@param spelled_defaults? string params that have these values are left out
 ---@return string? spelled
----@return string? problem
+---@return string? message
+---@return resman.Code? code `invalid` if they are not plain data
 function core.spell_params(values, spelled_defaults) end
 
 --- A new table of the params in all the spellings, where a later one wins.

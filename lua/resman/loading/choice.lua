@@ -165,8 +165,11 @@ end
 function choice.defaults(rm, loader, candidate)
   local core, own = rm._core, loader.spelled_defaults
   local behind = accepts_all(loader) and choice.loader(rm, loader.type, candidate, loader)
-  return behind and core.spell_params(core.read_params(choice.defaults(rm, behind, candidate), own))
-    or own
+  if not behind then
+    return own
+  end
+  local merged = core.read_params(choice.defaults(rm, behind, candidate), own)
+  return failure.unwrap(core.spell_params(merged))
 end
 
 -- Besides the name of a type, two kinds of "type" topic are watched: an extension, and this one,

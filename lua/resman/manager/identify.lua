@@ -98,34 +98,51 @@ end
 ---@field loader? resman.Loader if it has only just been chosen
 ---@field candidate? resman.Candidate likewise
 
----Chooses the type and the loader of a request, and checks its params against that loader.
+---Checks a request's params against its loader, and spells them without the loader's defaults.
+---@param rm resman.Manager
+---@param request resman.Request
+---@param loader resman.Loader
+---@param candidate resman.Candidate
+---@return string? spelled
+---@return string? message
+---@return string? code
+local function accept_params(rm, request, loader, candidate)
+  if request.params == nil or next(request.params) == nil then
+    return ""
+  elseif request.id_params then -- an id may come from a file, so this is no misuse
+    local ok, problem = pcall(check_params, loader, request.id_params)
+    if not ok then
+      problem = failure.text(problem):gsub("^.-:%d+: ", "")
+      return nil, ("the definition of %s: %s"):format(request.id, problem), "invalid"
+    end
+  end
+  check_params(loader, request.params)
+  local defaults = choice.defaults(rm, loader, candidate)
+  local spelled, message, code = rm._core.spell_params(request.params, defaults)
+  if code == "invalid" then
+    check.misuse("%s", message)
+  end
+  return spelled, message, code
+end
+
 ---@param rm resman.Manager
 ---@param request resman.Request
 ---@return resman.Choice?
 ---@return string? message
 ---@return string? code
 local function choose(rm, request)
-  local candidate, values = choice.candidate(request.name), request.params
+  local candidate = choice.candidate(request.name)
   local type_name = request.type or choice.type(rm, candidate)
   if not type_name then
     local found, message, code = rm._core.find_file(request.name)
     local format = '%s: no type claims this file; name one, as in get("blob", name)'
     return nil, found and format:format(request.name) or message, found and "invalid" or code
   end
-  local loader, spelled = choice.loader(rm, type_name, candidate), ""
+  local loader = choice.loader(rm, type_name, candidate) --[[@as resman.Loader]]
   check_type(rm, type_name) -- a `detect` may have taken it away
-  if loader and values and next(values) ~= nil then
-    -- An id may come from a file, so what would be misuse in a call is a failure here.
-    local ok, problem = pcall(check_params, loader, request.id_params or {})
-    if not ok then
-      problem = failure.text(problem):gsub("^.-:%d+: ", "")
-      return nil, ("the definition of %s: %s"):format(request.id, problem), "invalid"
-    end
-    check_params(loader, values)
-    spelled, problem = rm._core.spell_params(values, choice.defaults(rm, loader, candidate))
-    spelled = spelled or check.misuse("%s", problem)
-  end
-  return { type = type_name, params = spelled, loader = loader, candidate = candidate }
+  local spelled, message, code = accept_params(rm, request, loader, candidate)
+  local chosen = { type = type_name, params = spelled, loader = loader, candidate = candidate }
+  return spelled and chosen, message, code
 end
 
 ---@param core resman.Core
@@ -161,14 +178,8 @@ local function remember(core, request, written, chosen, handle)
   local code = candidate.read_failure
   if not code or code == "not_found" and handle.state == "loaded" then
     local seen = candidate.stamp or code and "" or nil
-    core.remember(
-      request.type,
-      names.literal(request.name),
-      written,
-      handle,
-      chosen.loader.index,
-      seen
-    )
+    local name = names.literal(request.name)
+    core.remember(request.type, name, written, handle, chosen.loader.index, seen)
   end
 end
 
@@ -196,8 +207,8 @@ function identify.open(rm, type_name, name, values, insists)
     choice.watch_claims(rm, request.name)
   end
 
-  local as_asked = spell(core, values)
-  local written = request.id_params and spell(core, request.params) or as_asked
+  local written = spell(core, request.params)
+  local as_asked = name ~= request.name and spell(core, values)
   local chosen, handle = recall(core, request, written), nil
   if not chosen then
     chosen, message, code = choose(rm, request)
@@ -210,11 +221,11 @@ function identify.open(rm, type_name, name, values, insists)
   end
 
   -- Hooks may have run meanwhile, and changed a loader or an id.
-  if written and as_asked and forgotten == rm._choices_forgotten and not rm._is_closed then
+  if written and forgotten == rm._choices_forgotten and not rm._is_closed then
     if chosen.loader then
       remember(core, request, written, chosen, handle)
     end
-    if name ~= request.name and recall(core, request, written) then
+    if as_asked and recall(core, request, written) then
       core.remember(type_name, name, as_asked, handle)
     end
   end

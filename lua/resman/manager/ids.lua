@@ -44,6 +44,7 @@ end
 ---@param entry any
 ---@return resman.Meaning?
 ---@return string? problem
+---@return string? code if it may be another than `invalid`
 local function read_entry(core, entry)
   if type(entry) ~= "table" or type(entry.name) ~= "string" then
     return nil, 'it needs a "name" that is a string'
@@ -52,8 +53,8 @@ local function read_entry(core, entry)
   elseif entry.params ~= nil and type(entry.params) ~= "table" then
     return nil, '"params" must be an object'
   end
-  local spelled, problem = core.spell_params(entry.params or {})
-  return spelled and { type = entry.type, name = entry.name, params = spelled }, problem
+  local spelled, problem, code = core.spell_params(entry.params or {})
+  return spelled and { type = entry.type, name = entry.name, params = spelled }, problem, code
 end
 
 ---Lets `"@" .. id` stand for a resource. What has used the id reloads.
@@ -102,13 +103,13 @@ function Manager:_add_ids(key, entries, at, may_remove)
     if type(id) ~= "string" then
       return nil, "resources.json: expected an object that maps ids to resources", "invalid"
     end
-    ---@type resman.Meaning|false|nil, string?
-    local meaning, problem = read_entry(self._core, entry)
+    ---@type resman.Meaning|false|nil, string?, string?
+    local meaning, problem, code = read_entry(self._core, entry)
     if may_remove and entry == false then
       meaning = false
     elseif not meaning or not is_valid(id) then
       problem = problem or INVALID_ID
-      return nil, ("resources.json: id '%s': %s"):format(id, problem), "invalid"
+      return nil, ("resources.json: id '%s': %s"):format(id, problem), code or "invalid"
     elseif at ~= "" and not names.is_id(meaning.name) then
       meaning.name = at .. "/" .. meaning.name
     end

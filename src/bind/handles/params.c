@@ -228,13 +228,12 @@ static int spell(struct call *call) {
     luaL_checktype(L, 1, LUA_TTABLE);
     luaL_checkstack(L, PARAMS_STACK, NULL);
     const char *problem = spell_params(L, 1, luaL_optstring(L, 2, ""), &call->text);
-    if (problem) {
-        lua_pushnil(L);
-        lua_pushfstring(L, "params must be plain data, but hold %s", problem);
-        return 2;
-    }
     if (call->text.failed)
-        misuse(L, "out of memory");
+        fail_out_of_memory(&call->error);
+    else if (problem)
+        fail(&call->error, ERROR_INVALID, "params must be plain data, but hold %s", problem);
+    if (call->error.code)
+        return push_failure(L, &call->error);
     lua_pushstring(L, call->text.chars);
     return 1;
 }
