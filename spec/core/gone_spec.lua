@@ -1,4 +1,4 @@
--- What is still held of a mod after it has gone.
+-- Resources that are still held when their file, id or type is gone.
 local rig = require("spec.core.rig")
 local support = require("spec.support")
 
@@ -155,6 +155,91 @@ for title, threads in pairs { ["without workers"] = 0, ["with workers #threads"]
       assert.same(GREEN, rig.color(hero))
       unmount(mod)
       assert.same({ RED, "failed" }, { rig.color(hero), twin.state })
+    end)
+  end)
+end
+
+for _, mode in ipairs { "blocking", "background" } do
+  describe("a held resource that is gone, with " .. mode .. " reloads,", function()
+    local rm, game, a, b
+    before_each(function()
+      rm, game = rig.new({
+        ["a.thing"] = "a needs shared.thing",
+        ["b.thing"] = "b needs shared.thing",
+        ["shared.thing"] = "old",
+        ["note.txt"] = "note",
+      }, { watch = true, reload = mode })
+      a, b = rm:get("a.thing"), rm:get("b.thing")
+    end)
+
+    local function edit(name, text)
+      if text then
+        game:write(name, text)
+      else
+        game:remove(name)
+      end
+      game:settle()
+    end
+
+    it("keeps its data until a dependency changes, and returns with its file", function()
+      edit("a.thing", nil)
+      assert.same({ "a(old)", 1 }, { a.value.all, #game.log })
+      edit("shared.thing", "new")
+      assert.same({ "b(new)", "failed" }, { b.value.all, a.state })
+      edit("a.thing", "back needs shared.thing")
+      assert.equal("back(new)", a.value.all)
+    end)
+
+    it("keeps its data through a bad edit of a dependency, and holds no good one back", function()
+      edit("a.thing", nil)
+      edit("shared.thing", "broken")
+      assert.same({ "a(old)", "b(old)" }, { a.value.all, b.value.all })
+      edit("shared.thing", "new")
+      assert.same({ "b(new)", "failed" }, { b.value.all, a.state })
+    end)
+
+    it("fails when another file that it read changes", function()
+      rm:register("pair", {
+        load = function(ctx, name)
+          return ctx:text(name) .. ctx:text("b.thing")
+        end,
+      })
+      local pair = assert(rm:get("pair", "note.txt"))
+      edit("note.txt", nil)
+      assert.equal("loaded", pair.state)
+      edit("b.thing", "new")
+      assert.same({ "new", "failed" }, { b.value.all, pair.state })
+    end)
+
+    it("shows its fallback once it cannot keep its data", function()
+      game:write("spare.thing", "spare")
+      rm:configure { types = { thing = { fallback = "spare.thing" } } }
+      edit("a.thing", nil)
+      assert.equal("a(old)", a.value.all)
+      edit("shared.thing", "new")
+      assert.same({ "spare", "b(new)" }, { a.value.all, b.value.all })
+    end)
+
+    it("warns once for all that depend on it, and is freed when they are released", function()
+      edit("shared.thing", nil)
+      assert.same({ "a(old)", "b(old)", 1 }, { a.value.all, b.value.all, #game.log })
+      a:release()
+      b:release()
+      game:settle()
+      assert.same({}, rm:resources())
+    end)
+
+    it("holds nothing back for want of an id", function()
+      local mod = support.folder {
+        ["shared.thing"] = "mod",
+        ["resources.json"] = '{ "extra": { "name": "note.txt" } }',
+      }
+      game:write("c.thing", "c needs shared.thing needs @extra")
+      assert(rm:mount(mod.path))
+      local c = assert(rm:get("c.thing"))
+      assert(rm:unmount(mod.path))
+      game:settle()
+      assert.same({ "b(old)", "failed" }, { b.value.all, c.state })
     end)
   end)
 end
