@@ -10,7 +10,7 @@ WITH_TOOLS = PATH="$(TOOLS)/bin:$$PATH"
 # $(call on,FILES,COMMAND) runs the command on the files, if there are any.
 on = $(if $1,$2 $1,true)
 
-LINTS := lint-luacheck lint-stylua lint-clang-format lint-includes lint-types lint-clang-tidy
+LINTS := lint-luacheck lint-stylua lint-clang-format lint-includes lint-calls lint-types lint-clang-tidy
 
 .PHONY: lint format $(LINTS)
 lint: $(LINTS)
@@ -27,6 +27,9 @@ lint-clang-format:
 
 lint-includes:
 	$Q$(call on,$(filter src/%,$(C_FILES)),awk -f scripts/check-includes)
+
+lint-calls: $(call objects_of,$(wildcard src/core/*.c))
+	$Qscripts/check-calls $^
 
 # The language server always reads the whole project; .luarc.json says which part it judges.
 lint-types:

@@ -53,6 +53,10 @@ void batch_leave(struct resource *resource) {
     remove_member(resource);
 }
 
+void batch_recheck(struct cache *cache) {
+    cache->batches.unchecked = SIZE_MAX;
+}
+
 void batch_join(struct resource *resource) {
     struct batches *batches = &resource->cache->batches;
     if (resource->member.batch == BATCH_OPEN)

@@ -24,14 +24,15 @@ struct member {
 
 struct batches {
     struct link open, parked;
-    size_t open_count;
-    struct link changed;    /* contents that the open batch has yet to hear of */
-    struct link unreadable; /* contents that met a read error, which may pass */
+    size_t open_count, loaded_count; /* its members, and those whose next content has loaded */
+    struct link changed;             /* contents that the open batch has yet to hear of */
+    struct link unreadable;          /* contents that met a read error, which may pass */
 
-    bool has_unstarted; /* the open batch may have wanted members that are not loading yet */
-    bool is_overdue;    /* a request has put off a blocking reload until data is used */
-    int restarts;       /* how often changes have made the open batch do work again */
-    uint64_t urgency;   /* of its loads, while a caller is blocked on it */
+    size_t unchecked; /* members at the front of the open batch that may need starting */
+    bool has_begun;   /* the open batch has started a load */
+    bool is_overdue;  /* a request has put off a blocking reload until data is used */
+    int restarts;     /* how often changes have made the open batch do work again */
+    uint64_t urgency; /* of its loads, while a caller is blocked on it */
 };
 
 #define EACH_MEMBER(at, cache)                                                                     \
@@ -51,6 +52,9 @@ void batch_note_read_error(struct content *content);
 
 /* Whether the content is in one of the two queues. */
 bool batch_is_queued(const struct content *content);
+
+/* Has every member of the open batch looked at again, to see whether its load must start. */
+void batch_recheck(struct cache *cache);
 
 /* Makes the resource a member of the open batch. If it was parked, all its batch is tried again. */
 void batch_join(struct resource *resource);

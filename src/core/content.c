@@ -68,8 +68,11 @@ struct content *content_place(struct resource *resource, struct slot *slot, stru
     enum view view = slot == &resource->current ? VIEW_CURRENT : VIEW_NEXT;
     cache->loads.count[view] +=
         (size_t)(filling.state == STATE_LOADING) - (size_t)(old.state == STATE_LOADING);
-    if (view == VIEW_NEXT)
+    if (view == VIEW_NEXT) {
+        cache->batches.loaded_count +=
+            (size_t)(filling.state == STATE_LOADED) - (size_t)(old.state == STATE_LOADED);
         return old.content;
+    }
 
     if (old.state == STATE_LOADED) {
         count_bytes(old.content, true, -old.content->bytes);
@@ -81,7 +84,8 @@ struct content *content_place(struct resource *resource, struct slot *slot, stru
         count_bytes(filling.content, true, filling.content->bytes);
         resource->version = filling.content->version;
     }
-    lifetime_recount(resource);
+    if (resource->counts.standing != STANDING_LIVE)
+        lifetime_recount(resource);
     notice_callback(resource);
     return old.content;
 }

@@ -63,7 +63,7 @@ static void join_dependencies(struct content *content) {
         if (dependency->member.batch != BATCH_OPEN)
             continue;
         batch_join(content->owner);
-        content->owner->cache->batches.has_unstarted = true;
+        batch_recheck(content->owner->cache);
         if (dependency->current.content->change > content->change)
             content->change = dependency->current.content->change;
     }

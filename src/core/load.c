@@ -32,12 +32,13 @@ static void load_free(struct load *load) {
     free(load);
 }
 
-/* Accepts NULL. */
-static void stop_and_retire(struct content *content) {
+/* Accepts NULL, and returns its argument. */
+static struct content *stop_and_retire(struct content *content) {
     if (content && content->load)
         load_free(content->load);
     if (content)
         content_retire(content);
+    return content;
 }
 
 void load_make_ready(struct load *load) {
@@ -139,9 +140,15 @@ void load_start(struct resource *resource, enum view view, double priority) {
 /* ---- Taking contents away ---- */
 
 struct content *load_discard(struct resource *resource, struct slot *slot) {
-    struct content *content = content_place(resource, slot, (struct slot){0});
-    stop_and_retire(content);
-    return content;
+    return stop_and_retire(content_place(resource, slot, (struct slot){0}));
+}
+
+struct content *load_swap(struct resource *resource) {
+    struct slot next = resource->member.next;
+    content_place(resource, &resource->member.next, (struct slot){0});
+    if (next.content)
+        next.content->view = VIEW_CURRENT;
+    return stop_and_retire(content_place(resource, &resource->current, next));
 }
 
 /* Empties the slots of the resource and its dependents. Stopping and starting a load walk the graph
@@ -172,7 +179,7 @@ static void undo(struct resource *resource, enum view view, bool restarts_itself
 }
 
 void load_undo_next(struct resource *resource) {
-    resource->cache->batches.has_unstarted = true;
+    batch_recheck(resource->cache);
     undo(resource, VIEW_NEXT, false);
 }
 
@@ -187,6 +194,24 @@ void load_restart(struct resource *resource) {
 }
 
 /* ---- Dependencies ---- */
+
+static bool is_only_tried(const struct resource *resource, enum view view) {
+    LIST_EACH (at, &resource->node.dependents) {
+        const struct edge *edge = edge_from_dependents(at);
+        if (edge_owner(edge, view) && !edge->optional)
+            return false;
+    }
+    return !resource_is_held(resource);
+}
+
+/* Old data is better than a fallback, as long as the resource can keep it. */
+static bool fallback_applies(const struct resource *resource, enum view view) {
+    const char *fallback = resource->type->settings.fallback;
+    bool has_old_data = resource->current.state == STATE_LOADED &&
+                        !slot_error(&resource->current) && !resource->member.may_fall_back;
+    return *fallback && strcmp(fallback, resource->name) != 0 && !has_old_data &&
+           !is_only_tried(resource, view);
+}
 
 static bool check_depth(const struct load *load, size_t depth, struct error *error) {
     size_t limit = load->cache->limits.depth;
@@ -221,12 +246,18 @@ struct edge *load_ask_for(struct load *load, struct resource *dependency, struct
     return NULL;
 }
 
+/* A next content is new, so only a fallback can make another try end better. */
+static bool deserves_retry(const struct edge *edge) {
+    return !edge->started &&
+           (edge->dependent->view == VIEW_CURRENT || fallback_applies(edge->dependency, VIEW_NEXT));
+}
+
 void load_start_dependency(struct edge *edge) {
     const struct slot *slot = edge_slot(edge);
     const struct load *dependent = edge->dependent->load;
     if (slot->state == STATE_LOADING)
         rank_pass_down(load_in(slot), dependent->rank);
-    else if (slot->state == STATE_UNLOADED || (slot->state == STATE_FAILED && !edge->started))
+    else if (slot->state == STATE_UNLOADED || (slot->state == STATE_FAILED && deserves_retry(edge)))
         start(edge->dependency, edge->dependent->view, -INFINITY, dependent->depth + 1);
     edge->started = true;
 }
@@ -265,24 +296,6 @@ static enum step await_dependencies(struct load *load) {
 }
 
 /* ---- Failing ---- */
-
-static bool is_only_tried(const struct resource *resource, enum view view) {
-    LIST_EACH (at, &resource->node.dependents) {
-        const struct edge *edge = edge_from_dependents(at);
-        if (edge_owner(edge, view) && !edge->optional)
-            return false;
-    }
-    return !resource_is_held(resource);
-}
-
-/* Old data is better than a fallback, as long as the resource can keep it. */
-static bool fallback_applies(const struct resource *resource, enum view view) {
-    const char *fallback = resource->type->settings.fallback;
-    bool has_old_data = resource->current.state == STATE_LOADED &&
-                        !slot_error(&resource->current) && !resource->member.may_fall_back;
-    return *fallback && strcmp(fallback, resource->name) != 0 && !has_old_data &&
-           !is_only_tried(resource, view);
-}
 
 /* The failure is a new content, so that what the load had taken is let go. */
 static void end_in_failure(struct load *load) {

@@ -55,6 +55,9 @@ void load_put(struct resource *resource, struct content *content);
 /* Empties one of the resource's slots. Returns its content, retired, or NULL. */
 struct content *load_discard(struct resource *resource, struct slot *slot);
 
+/* Moves the next content to the current slot. Returns the old one, retired, or NULL. */
+struct content *load_swap(struct resource *resource);
+
 /* Discards the next contents of the resource and of all that was made from it. */
 void load_undo_next(struct resource *resource);
 

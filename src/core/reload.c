@@ -12,8 +12,12 @@ enum {
     /* After this many, further changes wait for the next batch, so that a file which is saved in
      * every frame cannot keep a batch from ever ending. */
     MOST_RESTARTS = 16,
+    /* Enough to keep the workers busy. Each load that waits holds memory, and more would too. */
+    MOST_LOADS = 256,
     MOST_READ_RETRIES = 3,
     LOOKS_AT_UNREADABLE = 8, /* in one update */
+    JOINS_BETWEEN_CLOCKS = 64,
+    CACHE_LINE = 64,
 };
 
 /* Just ahead of ordinary requests, which might otherwise load from data that is about to go. */
@@ -26,57 +30,61 @@ static struct content *take_queued(struct link *queue) {
 
 /* ---- Gathering ---- */
 
-/* Old data that the member was made from gets another try too: it may be what has been mended. */
-static void queue_old_dependencies(const struct content *content) {
+static bool has_joined(const struct content *content, enum change change) {
+    return content->owner->member.batch == BATCH_OPEN && content->change >= change;
+}
+
+/* Adds a resource to the open batch, and queues those that must reload with it. */
+static void join(struct content *content) {
+    batch_join(content->owner);
+    /* Dependents that are still loading join when they end, or start again at the swap. */
+    LIST_EACH (at, &content->owner->node.dependents) {
+        struct content *above = edge_from_dependents(at)->dependent;
+        if (above->view == VIEW_CURRENT && !above->load && !has_joined(above, content->change))
+            batch_note_change(above, content->change);
+    }
+    /* Old data that it was made from gets another try too: that may be what has been mended. */
     LIST_EACH (at, &content->dependencies) {
-        struct resource *dependency = edge_from_dependencies(at)->dependency;
-        struct content *below = dependency->current.content;
-        if (below && below->change && dependency->member.batch != BATCH_OPEN)
+        struct content *below = edge_from_dependencies(at)->dependency->current.content;
+        if (below && below->change && !has_joined(below, below->change))
             batch_note_change(below, below->change);
     }
 }
 
-/* Dependents that are still loading join by themselves when they end, or start again at the swap.
- */
-static void join_with_dependents(struct resource *resource, enum change change) {
-    struct walk walk = walk_from(resource);
-    for (struct resource *at; (at = walk_next(&walk));) {
-        struct content *content = at->current.content;
-        bool has_joined = at->member.batch == BATCH_OPEN && content->change >= change;
-        if (content->load || (has_joined && at != resource))
-            continue;
-        batch_join(at);
-        if (change > content->change)
-            content->change = change;
-        queue_old_dependencies(content);
-        walk_add_dependents(&walk, VIEW_CURRENT);
-    }
-}
-
-static void gather(struct cache *cache) {
+/* Returns false if it stopped at `deadline`. It can stop only before the batch's loads have begun,
+ * since those rely on every dependent of a member being one too. */
+static bool gather(struct cache *cache, double deadline) {
     struct batches *batches = &cache->batches;
-    bool had_members = batches->open_count > 0;
     bool restarted = false;
+    int count = 0;
     for (struct content *content; (content = take_queued(&batches->changed));) {
         struct resource *resource = content->owner;
-        batches->has_unstarted = true;
+        batch_recheck(cache);
         if (content->view == VIEW_NEXT) {
             restarted = true;
             load_undo_next(resource);
         } else if (content->load) {
             load_restart(resource);
         } else {
-            if (had_members && resource->member.batch != BATCH_OPEN)
+            if (batches->has_begun && resource->member.batch != BATCH_OPEN)
                 load_undo_next(resource); /* next contents may have been made from its old data */
-            join_with_dependents(resource, content->change);
+            join(content);
         }
+        if (!batches->has_begun && ++count % JOINS_BETWEEN_CLOCKS == 0 &&
+            clock_seconds() >= deadline)
+            return false;
     }
     batches->restarts += restarted;
+    return true;
+}
+
+static bool takes_changes(const struct cache *cache) {
+    return cache->batches.restarts < MOST_RESTARTS;
 }
 
 void reload_gather_due(struct cache *cache) {
-    if (cache->batches.restarts < MOST_RESTARTS)
-        gather(cache);
+    if (takes_changes(cache))
+        gather(cache, INFINITY);
 }
 
 /* A read error, such as too many open files, can pass with no change that a watch would see. */
@@ -101,6 +109,7 @@ static bool start_next(struct resource *member) {
     if (!has_ended || member->member.batch != BATCH_OPEN ||
         member->member.next.state != STATE_UNLOADED)
         return false;
+    member->cache->batches.has_begun = true;
     load_start(member, VIEW_NEXT, RELOAD_PRIORITY);
     return true;
 }
@@ -113,25 +122,31 @@ static bool start_old_dependencies(const struct resource *member) {
     return any;
 }
 
-/* Starts the members that are wanted; the others load only if one of these asks for them. Returns
- * whether every load that the batch needs has ended. */
-static bool start_loads(struct cache *cache, double deadline) {
+/* A member that is not wanted loads only if another asks for it. */
+static bool start_what_is_needed(struct resource *member) {
+    return verdict_has_failed(member) ? start_old_dependencies(member)
+                                      : resource_is_wanted(member) && start_next(member);
+}
+
+/* Starts some more loads, taking the members in turn. Returns whether all that the batch needs have
+ * ended. */
+static bool start_loads(struct cache *cache) {
     struct batches *batches = &cache->batches;
-    if (!batches->has_unstarted && cache->loads.count[VIEW_NEXT] > 0)
-        return false;
-    bool any = false;
-    EACH_MEMBER (member, cache) {
-        bool started = verdict_has_failed(member)
-                           ? start_old_dependencies(member)
-                           : resource_is_wanted(member) && start_next(member);
-        any |= started;
-        if (started && clock_seconds() >= deadline) {
-            batches->has_unstarted = true;
-            return false;
-        }
+    const size_t *loading = &cache->loads.count[VIEW_NEXT];
+    if (batches->unchecked > batches->open_count)
+        batches->unchecked = batches->open_count;
+    for (; batches->unchecked > 0 && *loading < MOST_LOADS; batches->unchecked--) {
+        struct resource *member = batch_next(cache, NULL);
+        list_append(&batches->open, &member->member.in_batch);
+        start_what_is_needed(member);
     }
-    batches->has_unstarted = false;
-    return !any && cache->loads.count[VIEW_NEXT] == 0;
+    if (*loading > 0 || batches->loaded_count == batches->open_count)
+        return *loading == 0;
+    /* Since its turn, a member may have failed, or somebody may have come to want it. */
+    bool any = false;
+    EACH_MEMBER (member, cache)
+        any |= start_what_is_needed(member);
+    return !any;
 }
 
 /* ---- Swapping ---- */
@@ -167,17 +182,29 @@ static void swap_member(struct resource *member, struct link *replaced) {
         load_discard(member, &member->member.next);
         return;
     }
-    struct content *old = load_discard(member, &member->current);
-    member->member.next = (struct slot){0};
-    if (next.content)
-        next.content->view = VIEW_CURRENT;
-    content_place(member, &member->current, next);
+    struct content *old = load_swap(member);
     if (next.content && next.content->met_read_error)
         batch_note_read_error(next.content);
-    idle_use(member);
+    if (member->counts.standing == STANDING_ORPHAN)
+        idle_use(member);
     tell_of_swap(member, had_data);
     if (had_data && next.state == STATE_LOADED && next.content->wants_swap)
         list_append(replaced, &old->in_queue);
+}
+
+static void prefetch(const void *start, size_t size) {
+    for (size_t at = 0; start && at < size; at += CACHE_LINE)
+        __builtin_prefetch((const char *)start + at, 1);
+}
+
+/* The swap cannot be spread over frames, and most of its time would go into waiting for memory. */
+static void prefetch_after(const struct resource *member) {
+    const struct resource *second = batch_next(member->cache, member);
+    if (!second)
+        return;
+    prefetch(second->current.content, sizeof(struct content));
+    prefetch(second->member.next.content, sizeof(struct content));
+    prefetch(batch_next(member->cache, second), sizeof(struct resource));
 }
 
 /* Returns false if the verdict has found more to load. */
@@ -190,11 +217,12 @@ static bool end_batch(struct cache *cache, struct caller *caller) {
     struct link replaced;
     list_init(&replaced);
     for (struct resource *member; (member = batch_next(cache, NULL));) {
+        prefetch_after(member);
         swap_member(member, &replaced);
         batch_leave(member);
     }
     cache->batches.restarts = 0;
-    cache->batches.is_overdue = false;
+    cache->batches.is_overdue = cache->batches.has_begun = false;
     /* Scripts run only now that every member has swapped. */
     for (struct content *old; (old = take_queued(&replaced));) {
         struct content *current = old->owner->current.content;
@@ -208,15 +236,15 @@ static bool end_batch(struct cache *cache, struct caller *caller) {
 
 /* Changes that loaders make meanwhile wait for the next batch, so this always ends. */
 static void wait_for_batch(struct cache *cache, struct caller *caller) {
-    gather(cache);
+    gather(cache, INFINITY);
     cache->batches.is_overdue = false;
     if (cache->batches.open_count == 0)
         return;
     uint64_t urgency = cache->batches.urgency = schedule_new_urgency(cache);
     EACH_MEMBER (member, cache)
         schedule_hurry(&member->member.next, urgency);
-    while (!start_loads(cache, INFINITY) || !end_batch(cache, caller))
-        while (cache->loads.count[VIEW_NEXT] > 0)
+    while (!start_loads(cache) || !end_batch(cache, caller))
+        if (cache->loads.count[VIEW_NEXT] > 0)
             schedule_urgent_work(cache, urgency);
     cache->batches.urgency = 0;
     workers_wake(cache->workers);
@@ -227,15 +255,14 @@ void reload_wait(struct cache *cache) {
 }
 
 void reload_advance(struct cache *cache, double deadline, bool is_new_frame) {
-    struct batches *batches = &cache->batches;
     bool has_seen_all = watch_poll(cache->vfs, cache->reloads_in_background ? deadline : INFINITY);
     batch_unpark_released(cache);
     if (is_new_frame)
         retry_unreadable(cache);
     if (cache->reloads_in_background) {
         cache->contents.use_backlog = true;
-        reload_gather_due(cache);
-        if (start_loads(cache, deadline) && (has_seen_all || batches->restarts >= MOST_RESTARTS))
+        if (takes_changes(cache) ? gather(cache, deadline) && start_loads(cache) && has_seen_all
+                                 : start_loads(cache))
             end_batch(cache, &(struct caller){0});
         cache->contents.use_backlog = false;
     } else {
@@ -286,7 +313,7 @@ void reload_for_request(struct resource *resource) {
 bool reload_for_get(struct resource *resource) {
     struct cache *cache = resource->cache;
     look_again(resource);
-    gather(cache);
+    gather(cache, INFINITY);
     if (!cache->reloads_in_background || resource->member.batch == BATCH_OPEN)
         reload_wait(cache);
     return resource->current.state == STATE_LOADED &&

@@ -91,6 +91,8 @@ static bool wants_to_keep(const struct resource *member) {
 
 /* Returns false, having marked nothing, if every load has succeeded. */
 static bool mark_members(struct cache *cache) {
+    if (cache->batches.loaded_count == cache->batches.open_count)
+        return false;
     bool any_failed = false;
     EACH_MEMBER (member, cache) {
         member->member.marks = 0;
@@ -115,7 +117,7 @@ static bool retry_with_fallbacks(struct cache *cache) {
             any = member->member.may_fall_back = true;
     }
     EACH_MEMBER (member, cache)
-        if (any && verdict_has_failed(member) && !has(member, HELD_BACK | KEPT))
+        if (any && member->member.next.state == STATE_FAILED && !has(member, HELD_BACK | KEPT))
             load_undo_next(member);
     return any;
 }
