@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -160,6 +162,29 @@ static int deadline(lua_State *L) {
     return 0;
 }
 
+/* block_heap(): maps a page where malloc's heap would grow next. */
+static int block_heap(lua_State *L) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    char *end = sbrk(0);
+    end += -(uintptr_t)end % page;
+    if (mmap(end, page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) != end)
+        return luaL_error(L, "mmap: %s", strerror(errno));
+    return 0;
+}
+
+/* fork(action): calls it in a child process, and returns whether it ended there without an error. */
+static int run_in_child(lua_State *L) {
+    (void)fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(20);
+        _exit(lua_pcall(L, 0, 0, 0) != LUA_OK && fprintf(stderr, "%s\n", lua_tostring(L, -1)));
+    }
+    int status;
+    lua_pushboolean(L, child > 0 && waitpid(child, &status, 0) == child && status == 0);
+    return 1;
+}
+
 __attribute__((visibility("default"))) int luaopen_spec_native(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"crc32", string_crc},
@@ -173,6 +198,8 @@ __attribute__((visibility("default"))) int luaopen_spec_native(lua_State *L) {
         {"mkdtemp", make_folder},
         {"setenv", set_variable},
         {"deadline", deadline},
+        {"block_heap", block_heap},
+        {"fork", run_in_child},
         {NULL, NULL},
     };
     lua_newtable(L);

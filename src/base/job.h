@@ -1,5 +1,5 @@
-/* A piece of work for any thread. It owns, or holds a reference to, all that it touches, so it can
- * outlive whoever asked for it. */
+/* A job is a piece of work for any thread. It owns everything that it touches, or holds a reference
+ * to it, so it can outlive whoever asked for it. */
 #pragma once
 
 #include "base/error.h"
@@ -28,7 +28,8 @@ struct job {
 
     /* Set by `run`. */
     struct error error;
-    size_t bytes; /* the memory that the result holds */
+    size_t bytes;         /* the memory that the result holds */
+    bool has_many_blocks; /* it took much memory in small blocks, which malloc would not give back */
 
     /* The main thread's. */
     void *owner;

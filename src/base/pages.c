@@ -1,5 +1,6 @@
 #include "base/pages.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
 /* The address sanitizer sees only what comes from malloc. */
@@ -53,3 +54,9 @@ void pages_prefault(uint8_t *bytes, size_t size) {
     (void)size;
 }
 #endif
+
+void pages_return_unused(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}

@@ -13,3 +13,6 @@ void pages_prefault(uint8_t *bytes, size_t size);
 
 /* `size` is what it was taken with. */
 void pages_free(uint8_t *bytes, size_t size);
+
+/* Has malloc give its unused pages back to the system. This can take many milliseconds. */
+void pages_return_unused(void);

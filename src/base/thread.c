@@ -1,19 +1,15 @@
 #include "base/thread.h"
 
+#include <sched.h>
 #include <signal.h>
-#include <sys/resource.h>
 #include <unistd.h>
-
-enum {
-    LOWEST_PRIORITY = 19
-};
 
 static _Thread_local void (*run_on_exit)(void);
 
 static void *run_thread(void *argument) {
     const struct thread *thread = argument;
     pthread_setname_np(pthread_self(), "resman");
-    setpriority(PRIO_PROCESS, 0, LOWEST_PRIORITY); /* which Linux keeps for each thread */
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
     thread->run(thread->argument);
     if (run_on_exit)
         run_on_exit();
@@ -46,6 +42,7 @@ void thread_on_exit(void (*clean_up)(void)) {
 }
 
 size_t processor_count(void) {
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 1 ? (size_t)count : 1;
+    cpu_set_t allowed;
+    bool is_known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+    return (size_t)(is_known ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN));
 }

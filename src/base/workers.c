@@ -1,6 +1,7 @@
 #include "base/workers.h"
 
 #include "base/clock.h"
+#include "base/pages.h"
 #include "base/thread.h"
 
 #include <math.h>
@@ -11,7 +12,8 @@
 
 enum {
     UNADOPTED_BYTES = 64 << 20,
-    ENOUGH_LONG_JOBS = 64, /* to keep the workers busy; each stands for a load that holds memory */
+    /* This many keep the workers busy. More would only add loads that hold memory as they wait. */
+    ENOUGH_LONG_JOBS = 64,
 };
 
 struct workers {
@@ -23,12 +25,17 @@ struct workers {
     struct link running, finished;
     size_t queued, queued_long, busy, unadopted_bytes;
     size_t at_work, most_at_work; /* workers; the limit holds while the owning thread is awake */
-    bool owner_sleeps, stopping;
+    bool owner_sleeps, stopping, is_forking;
+
+    struct link in_process; /* under `all_lock` */
 
     /* The owning thread's. */
     size_t wanted, started;
     struct thread threads[];
 };
+
+static struct link all_workers = {&all_workers, &all_workers};
+static pthread_mutex_t all_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct job *job_of(const struct heap_node *node) {
     return CONTAINER_OF(node, struct job, in_queue);
@@ -54,7 +61,7 @@ static struct heap *queue_of(struct workers *workers, const struct job *job) {
     return job->is_long ? &workers->long_jobs : &workers->short_jobs;
 }
 
-/* The queue is not empty. */
+/* The queue must not be empty. */
 static struct job *first_job(const struct workers *workers) {
     const struct heap_node *a = workers->short_jobs.first, *b = workers->long_jobs.first;
     return job_of(!b || (a && job_goes_before(a, b)) ? a : b);
@@ -83,7 +90,8 @@ static struct job *leader_for(struct workers *workers, const struct job *job) {
     return NULL;
 }
 
-/* Takes a job off the queue. NULL if it is to wait for its kin. */
+/* Takes a job off the queue. Returns NULL if a job of its kin is running: it is then queued again
+ * when that one has finished. */
 static struct job *take_job(struct workers *workers, struct job *job) {
     struct job *leader = leader_for(workers, job);
     unqueue(workers, job);
@@ -106,14 +114,14 @@ static void hand_in(struct workers *workers, struct job *job) {
     workers->busy--;
     workers->unadopted_bytes += job->bytes;
     list_append(&workers->finished, &job->in_list);
-    pthread_cond_signal(&workers->has_finished);
+    pthread_cond_broadcast(&workers->has_finished);
 }
 
 static void work(void *argument) {
     struct workers *workers = argument;
     pthread_mutex_lock(&workers->lock);
     while (!workers->stopping) {
-        if (!may_start_work(workers)) {
+        if (workers->is_forking || !may_start_work(workers)) {
             pthread_cond_wait(&workers->can_work, &workers->lock);
             continue;
         }
@@ -130,26 +138,69 @@ static void work(void *argument) {
     pthread_mutex_unlock(&workers->lock);
 }
 
+/* A child of `fork` has none of its parent's threads. So the fork waits until every worker is
+ * between jobs, where it holds no lock of any library, and the child starts workers of its own. */
+static void before_fork(void) {
+    pthread_mutex_lock(&all_lock);
+    LIST_EACH (at, &all_workers) {
+        struct workers *workers = CONTAINER_OF(at, struct workers, in_process);
+        pthread_mutex_lock(&workers->lock);
+        workers->is_forking = true;
+        while (workers->at_work > 0)
+            pthread_cond_wait(&workers->has_finished, &workers->lock);
+    }
+}
+
+static void after_fork(void) {
+    LIST_EACH (at, &all_workers) {
+        struct workers *workers = CONTAINER_OF(at, struct workers, in_process);
+        workers->is_forking = false;
+        pthread_cond_broadcast(&workers->can_work);
+        pthread_mutex_unlock(&workers->lock);
+    }
+    pthread_mutex_unlock(&all_lock);
+}
+
+static void after_fork_in_child(void) {
+    LIST_EACH (at, &all_workers) {
+        struct workers *workers = CONTAINER_OF(at, struct workers, in_process);
+        workers->started = 0;
+        workers->can_work = workers->has_finished = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    }
+    after_fork();
+}
+
+__attribute__((constructor)) static void prepare_for_forks(void) {
+    pthread_atfork(before_fork, after_fork, after_fork_in_child);
+}
+
 struct workers *workers_new(int threads) {
     size_t cores = processor_count(), wanted = threads < 0 ? cores : (size_t)threads;
     struct workers *workers = calloc(1, sizeof *workers + wanted * sizeof(struct thread));
     if (!workers)
         return NULL;
     workers->wanted = wanted;
-    /* A core is left to the game. However low its priority, a worker that shares one with it is now
-     * and then given a whole tick of the scheduler, which is a frame's time for loading. */
-    workers->most_at_work = wanted >= cores && wanted > 1 ? wanted - 1 : wanted;
+    /* One core is left to the game. A worker that shared it would now and then be given a whole
+     * tick of the scheduler, which is as long as a frame has for loading. */
+    workers->most_at_work = cores > 1 ? cores - 1 : 1;
     workers->short_jobs.goes_before = workers->long_jobs.goes_before = job_goes_before;
     list_init(&workers->running);
     list_init(&workers->finished);
+    list_init(&workers->in_process);
     workers->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     workers->can_work = workers->has_finished = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    pthread_mutex_lock(&all_lock);
+    list_append(&all_workers, &workers->in_process);
+    pthread_mutex_unlock(&all_lock);
     return workers;
 }
 
 void workers_free(struct workers *workers) {
     if (!workers)
         return;
+    pthread_mutex_lock(&all_lock);
+    list_remove(&workers->in_process);
+    pthread_mutex_unlock(&all_lock);
     pthread_mutex_lock(&workers->lock);
     workers->stopping = true;
     pthread_cond_broadcast(&workers->can_work);
@@ -223,8 +274,8 @@ void workers_abandon(struct workers *workers, struct job *job) {
         job_free(job);
 }
 
-/* Short jobs lead to more jobs, but only through this thread. If it began a long one first, the
- * workers would run dry meanwhile. */
+/* The result of a short job leads to more jobs, but only the owning thread can make those. If it
+ * began a long job first, the workers would run out of work meanwhile. */
 static struct job *job_for_helper(const struct workers *workers, const struct rank *bar) {
     const struct heap_node *short_job = workers->short_jobs.first;
     bool could_run_dry = workers->started > 0 && workers->queued_long < ENOUGH_LONG_JOBS;
@@ -250,7 +301,7 @@ bool workers_help(struct workers *workers, const struct rank *bar) {
     return true;
 }
 
-/* At most a second away, which bounds the harm of the wall clock being set meanwhile. */
+/* The result is at most a second away, so that little harm is done if someone sets the clock. */
 static struct timespec wall_time_of(double deadline) {
     const long second = 1000000000;
     double seconds = deadline - clock_seconds();
@@ -290,11 +341,34 @@ struct job *workers_collect(struct workers *workers) {
     }
 }
 
+static void run_page_return(struct job *job) {
+    (void)job;
+    pages_return_unused();
+}
+
+static void free_page_return(struct job *job) {
+    free(job);
+}
+
+/* This takes too long for a frame, so a worker does it if there is one. */
+static void return_pages(struct workers *workers) {
+    struct job *job = workers->started > 0 ? malloc(sizeof *job) : NULL;
+    if (!job) {
+        pages_return_unused();
+        return;
+    }
+    *job = (struct job){.run = run_page_return, .destroy = free_page_return};
+    workers_submit(workers, job, (struct rank){0});
+}
+
 void workers_adopt(struct workers *workers, struct job *job) {
     if (!job)
         return;
     pthread_mutex_lock(&workers->lock);
     workers->unadopted_bytes -= job->bytes;
     pthread_mutex_unlock(&workers->lock);
+    bool had_many_blocks = job->has_many_blocks;
     job_free(job);
+    if (had_many_blocks)
+        return_pages(workers);
 }

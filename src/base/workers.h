@@ -8,7 +8,8 @@
 
 struct workers;
 
-/* Starts no thread yet. A negative `threads` stands for the cores. NULL if memory ran out. */
+/* Threads start only when there is work for them. A negative `threads` means one for each core.
+ * NULL if memory ran out. */
 struct workers *workers_new(int threads);
 
 /* Waits for the running jobs, and frees every job that was not collected. */
@@ -26,7 +27,7 @@ void workers_rerank(struct workers *workers, struct job *job, struct rank rank);
 /* Gives up a job that was not collected. It is freed now, or once it has run. */
 void workers_abandon(struct workers *workers, struct job *job);
 
-/* Runs a queued job that goes before `bar` on this thread: without threads, the first. */
+/* Runs, on this thread, one queued job whose rank goes before `bar`. False if there is none. */
 bool workers_help(struct workers *workers, const struct rank *bar);
 
 /* Sleeps until there is a job to collect, or `deadline`. False at once if none is on its way. */

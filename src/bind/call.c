@@ -1,5 +1,6 @@
 #include "bind/call.h"
 
+#include "base/pages.h"
 #include "bind/manager/manager.h"
 #include "core/resource.h"
 
@@ -118,6 +119,7 @@ static void end_call(struct call *call) {
     if (manager_is_at_safe_point(manager) && manager->cache.closing) {
         cache_close(&manager->cache);
         manager->is_open = false;
+        pages_return_unused();
     }
 }
 

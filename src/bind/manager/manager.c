@@ -1,6 +1,7 @@
 #include "bind/manager/manager.h"
 
 #include "base/clock.h"
+#include "base/pages.h"
 #include "core/notice.h"
 #include "core/reload.h"
 #include "core/resource.h"
@@ -61,6 +62,7 @@ static int collect(struct call *call) {
         freed = sweep_all(cache);
     else
         cache->sweeps.of_all_due = true;
+    pages_return_unused();
     lua_pushinteger(call->L, (lua_Integer)freed.count);
     lua_pushinteger(call->L, (lua_Integer)freed.bytes);
     return 2;

@@ -7,6 +7,7 @@
 
 enum {
     JSON_BYTES_PER_BYTE = 8, /* a guess: jansson does not say what its values take */
+    LARGE_TREE = 16 << 20,
 };
 
 const char *const document_kind_names[] = {"blob", "text", "json", "xml", NULL};
@@ -50,6 +51,7 @@ static void run(struct job *job) {
         buffer_release(bytes);
         break;
     }
+    job->has_many_blocks = job->bytes >= LARGE_TREE;
     job->bytes += bytes->capacity;
 }
 
@@ -84,11 +86,12 @@ struct job *document_carry_over(struct job *job) {
     if (!work)
         return NULL;
     *work = (struct document_job){
-        .job = {.run = run, .destroy = destroy},
+        .job = {.run = run, .destroy = destroy, .has_many_blocks = job->has_many_blocks},
         .document = old->document,
         .bytes_carried = job->bytes,
     };
     old->document = (struct document){0};
+    job->has_many_blocks = false;
     return &work->job;
 }
 

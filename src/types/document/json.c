@@ -3,6 +3,7 @@
 #include "types/document/encoding.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,35 +75,32 @@ static const char *hint(const char *text, size_t end) {
     return after_comma && (last == ']' || last == '}') ? " (remove the comma before it)" : "";
 }
 
-struct feed {
-    const char *at, *end;
-    bool ran_out_of_memory;
-};
+/* When jansson cannot grow a token, it drops a character and goes on. Only its allocator can tell
+ * that this happened: errno cannot, because a malloc that succeeds may also set it. The allocator
+ * serves the whole process, so ours passes each call on to the one that was there. */
+static json_malloc_t next_allocator;
+static _Thread_local bool has_run_out;
 
-/* When it cannot grow a token, jansson drops a character and goes on, and only errno tells. It
- * clears errno to convert a number, so each piece ends with its first number. */
-static size_t next_piece(void *to, size_t room, void *data) {
-    struct feed *feed = data;
-    feed->ran_out_of_memory |= errno == ENOMEM;
-    if (feed->ran_out_of_memory)
-        return 0;
-    size_t left = (size_t)(feed->end - feed->at), most = left < room ? left : room, count = 0;
-    while (count < most && !is_digit(feed->at[count]))
-        count++;
-    while (count < most && is_digit(feed->at[count]))
-        count++;
-    memcpy(to, feed->at, count);
-    feed->at += count;
-    return count;
+static void *allocate(size_t size) {
+    void *block = next_allocator(size);
+    if (!block)
+        has_run_out = true;
+    return block;
+}
+
+static void install_allocator(void) {
+    json_free_t free_block;
+    json_get_alloc_funcs(&next_allocator, &free_block);
+    json_set_alloc_funcs(allocate, free_block);
 }
 
 static json_t *load(const char *text, size_t size, const char *name, struct error *error) {
-    struct feed feed = {text, text + size, false};
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, install_allocator);
     json_error_t problem;
-    errno = 0;
-    json_t *value =
-        json_load_callback(next_piece, &feed, JSON_DECODE_ANY | JSON_ALLOW_NUL, &problem);
-    if (feed.ran_out_of_memory || errno == ENOMEM || (!value && !problem.text[0])) {
+    has_run_out = false;
+    json_t *value = json_loadb(text, size, JSON_DECODE_ANY | JSON_ALLOW_NUL, &problem);
+    if (has_run_out) {
         json_decref(value);
         fail_out_of_memory(error);
         return NULL;
