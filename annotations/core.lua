@@ -173,10 +173,9 @@ function core.own(handle) end
 ---@param text string
 function core.label(handle, text) end
 
---- Whether `take_due` reports changes to the resource.
+--- Has `take_due` report the resource once: at its next change, or now if the handle is not loading.
 ---@param handle resman.Handle
----@param wanted boolean
-function core.notify(handle, wanted) end
+function core.notify(handle) end
 
 ---@param handle resman.Handle
 ---@return string
@@ -228,6 +227,9 @@ function core.is_at_rest() end
 --- Appends the ids of the resources that have news for a callback.
 ---@param ids string[]
 function core.take_due(ids) end
+
+---@return integer
+function core.count_events() end
 
 ---@return resman.Event? event
 ---@return string id

@@ -25,7 +25,8 @@ local options = require("resman.manager.options")
 ---@field _choices_forgotten integer how often a loader or an id has changed
 ---@field _groups table<string, resman.Group>
 ---@field _callbacks table<string, (resman.Callback|false)[]> by id
----@field _settled_ids string[] whose callbacks are still to be looked at
+---@field _inboxes table<string, string[][]> by id
+---@field _due resman.Due
 ---@field _listeners resman.Listeners
 ---@field _new_context fun(): resman.Context
 ---@field _suspending_index function
@@ -104,7 +105,8 @@ function resman.new(given)
     _choices_forgotten = 0,
     _groups = {},
     _callbacks = {},
-    _settled_ids = {},
+    _inboxes = {},
+    _due = {},
     _listeners = {},
   }, manager_meta)
   rm._core = native.new(hooks_for(rm), chosen.threads or -1)

@@ -1,4 +1,5 @@
--- `on_done` callbacks and `rm:on` listeners. The core only queues news; it is told here.
+-- `on_done` callbacks and `rm:on` listeners. The core only queues the news, and this file passes
+-- it on. A resource is *due* when something has happened that may end the wait for it.
 local check = require("resman.support.check")
 local listeners = require("resman.support.listeners")
 local sorted_keys = require("resman.support.sorted_keys")
@@ -11,11 +12,22 @@ local sorted_keys = require("resman.support.sorted_keys")
 
 ---@alias resman.Event "loaded"|"failed"|"reloaded"|"freed"
 
+---The ids of the resources that are due, oldest first.
+---@class resman.Due
+---@field [integer] string
+---@field posted? integer how many of them have been put in the inboxes
+---@field told? integer how many of them have had their callbacks run
+
 ---@class resman.Manager
 ---@field package _is_dispatching? boolean
 local Manager = {}
 
 local EVENTS = { loaded = true, failed = true, reloaded = true, freed = true }
+
+---This much news is told even when the frame's time is up.
+local FEW = 16
+
+local NONE = {}
 
 ---A borrowed handle would let the load be cancelled, so the callback takes a reference of its own.
 ---@param handle resman.Handle
@@ -31,7 +43,34 @@ function Manager:_when_done(handle, run, shown)
   local waiting = self._callbacks[id] or {}
   waiting[#waiting + 1] = callback
   self._callbacks[id] = waiting
-  core.notify(handle, true)
+  core.notify(handle)
+end
+
+---Has the resource's id appended to `inbox`, once, when it is next due. Unlike a callback, this
+---keeps no handle alive. Call `_take_due` before reading the inbox.
+---@param handle resman.Handle
+---@param id string the handle's
+---@param inbox string[]
+function Manager:_when_due(handle, id, inbox)
+  if self._inboxes[id] then
+    table.insert(self._inboxes[id], inbox)
+  else
+    self._inboxes[id] = { inbox }
+  end
+  self._core.notify(handle)
+end
+
+---Fetches the due resources from the core, and fills the inboxes. Runs no callback.
+function Manager:_take_due()
+  local due, inboxes = self._due, self._inboxes
+  self._core.take_due(due)
+  for i = (due.posted or 0) + 1, #due do
+    local id = due[i]
+    for _, inbox in ipairs(inboxes[id] or NONE) do
+      inbox[#inbox + 1] = id
+    end
+    inboxes[id], due.posted = nil, i
+  end
 end
 
 ---@param rm resman.Manager
@@ -53,55 +92,88 @@ local function run_callback(rm, waiting, index, id)
   end
 end
 
----Runs those of a resource's callbacks that are due, or all of them if the manager is closed. Each
+---@param rm resman.Manager
+---@param deadline? number
+---@param left integer how much news is still to be told
+---@return boolean
+local function must_pause(rm, deadline, left)
+  return deadline ~= nil and left > FEW and rm._core.now() >= deadline
+end
+
+---Runs the callbacks of a resource whose wait is over, or all of them if the manager is closed. Each
 ---leaves the list just before it runs, so none is lost or run twice whatever the others do.
 ---@param rm resman.Manager
 ---@param id string
-local function run_callbacks(rm, id)
-  local waiting = rm._callbacks[id] or {}
-  local count, any = #waiting, nil
+---@param deadline? number
+---@return boolean is_done false if the deadline came first
+local function run_callbacks(rm, id, deadline)
+  local waiting = rm._callbacks[id]
+  if not waiting then
+    return true
+  end
+  local count = #waiting
   for i = 1, count do
     local callback = waiting[i]
     if callback and (rm._is_closed or callback.handle.state ~= "loading") then
-      any = callback.handle
       run_callback(rm, waiting, i, id)
+      if must_pause(rm, deadline, count - i) then
+        return false
+      end
     end
   end
-  if any and not rm._is_closed then
-    local left = {}
-    for _, callback in ipairs(waiting) do
-      left[#left + 1] = callback or nil
-    end
-    rm._callbacks[id] = left[1] and left
-    if not left[1] then
-      rm._core.notify(any, false)
+  local left = {}
+  for _, callback in ipairs(waiting) do
+    if callback and not rm._is_closed then
+      left[#left + 1] = callback
+      rm._core.notify(callback.handle)
     end
   end
+  rm._callbacks[id] = left[1] and left
+  return true
 end
 
----Takes the news first, so that what callbacks cause is told next time and cannot keep this going.
+---Tells only the news that is there at the start, so that callbacks which cause more news cannot
+---keep this going.
 ---@param rm resman.Manager
-local function tell_news(rm)
-  local core, ids, events = rm._core, rm._settled_ids, {}
-  core.take_due(ids)
-  for event, id, message in core.next_event do
-    events[#events + 1] = { event, id, message }
+---@param deadline? number
+local function tell_news(rm, deadline)
+  local core, due = rm._core, rm._due
+  rm:_take_due()
+  local last, events = #due, core.count_events()
+  for i = (due.told or 0) + 1, last do
+    if not run_callbacks(rm, due[i], deadline) then
+      return
+    end
+    due.told = i
+    if must_pause(rm, deadline, last - i) then
+      return
+    end
   end
-  for _, id in ipairs(ids) do
-    run_callbacks(rm, id)
+  if #due == last then
+    for i = last, 1, -1 do
+      due[i] = nil
+    end
+    due.posted, due.told = 0, 0
   end
-  rm._settled_ids = {}
-  for _, news in ipairs(events) do
-    listeners.call(rm._listeners, news[1], news[2], news[3])
+  for left = events - 1, 0, -1 do
+    if rm._is_closed then
+      return
+    end
+    listeners.call(rm._listeners, core.next_event())
+    if must_pause(rm, deadline, left) then
+      return
+    end
   end
 end
 
 ---Tells the news, unless a loader, a hook or a callback is running.
-function Manager:_dispatch()
-  local has_news = self._core.has_news() or self._settled_ids[1]
+---@param deadline? number under background reloading, what is left by then waits for the next call
+function Manager:_dispatch(deadline)
+  local has_news = self._core.has_news() or self._due[1]
   if has_news and not self:_is_in_hook() and not self._is_closed then
     self._is_dispatching = true
-    local ok, problem = pcall(tell_news, self)
+    local ok, problem =
+      pcall(tell_news, self, self._options.reload == "background" and deadline or nil)
     self._is_dispatching = false
     if not ok then
       error(problem, 0)

@@ -6,7 +6,7 @@ local waiting = require("resman.loading.waiting")
 ---@class resman.Member
 ---@field handle resman.Handle the group's reference
 ---@field borrowed resman.Handle what scripts are given
----@field is_finished boolean stays set, so that a later unload or reload does not lower progress
+---@field is_unfinished? true from the group's request until it is seen to have stopped loading
 
 ---@class resman.GroupError
 ---@field id string
@@ -25,6 +25,8 @@ local waiting = require("resman.loading.waiting")
 ---@field package label string
 ---@field package members resman.Member[] in the order they were added
 ---@field package by_id table<string, resman.Member>
+---@field package unfinished integer how many members are
+---@field package inbox string[] the ids of unfinished members that are due
 ---@field package refused resman.GroupError[] requests that named no resource
 ---@field package pruned_at? integer the manager's count of `destroy` calls
 ---@field package floor number the highest fraction reported since a member was added
@@ -32,6 +34,20 @@ local Group = {}
 Group.__index = Group
 
 local ADD_OPTIONS = { type = check.string, params = check.table, priority = check.number }
+
+---@param group resman.Group
+local function make_empty(group)
+  group.members, group.by_id, group.refused, group.floor = {}, {}, {}, 0
+  group.unfinished, group.inbox = 0, {}
+end
+
+---@param group resman.Group
+---@param member resman.Member
+local function count_as_finished(group, member)
+  if member.is_unfinished then
+    member.is_unfinished, group.unfinished = nil, group.unfinished - 1
+  end
+end
 
 ---Drops the members that `rm:destroy` has killed, and returns the rest.
 ---@param group resman.Group
@@ -41,7 +57,7 @@ local function members_of(group)
   rm:_check_open()
   if group.pruned_at == rm._destroyed then
     return members
-  elseif not rm._core.is_nested() then -- where a `destroy` may still be waiting to happen
+  elseif not rm._core.is_nested() then -- in a nested call, a `destroy` may not have happened yet
     group.pruned_at = rm._destroyed
   end
   for i = 1, #members do
@@ -50,8 +66,11 @@ local function members_of(group)
     if member.handle.state ~= "released" then
       kept = kept + 1
       members[kept] = member
-    elseif group.by_id[member.handle.id] == member then
-      group.by_id[member.handle.id] = nil
+    else
+      count_as_finished(group, member)
+      if group.by_id[member.handle.id] == member then
+        group.by_id[member.handle.id] = nil
+      end
     end
   end
   return members
@@ -61,6 +80,7 @@ end
 ---@param group resman.Group
 ---@param handle resman.Handle
 ---@return resman.Member
+---@return string id
 local function admit(group, handle)
   local rm, id = group.rm, handle.id
   local member = group.by_id[id]
@@ -71,7 +91,7 @@ local function admit(group, handle)
     if group.name and rm._core.is_borrowed(handle) then
       handle = rm._core.own(handle)
     end
-    member = { handle = handle, borrowed = rm._core.borrow(handle), is_finished = false }
+    member = { handle = handle, borrowed = rm._core.borrow(handle) }
     rm._core.label(handle, group.label)
     group.by_id[id], group.members[#group.members + 1] = member, member
     group.floor = 0
@@ -79,7 +99,7 @@ local function admit(group, handle)
   if group.name and not rm._groups[group.name] then
     rm._groups[group.name] = group
   end
-  return member
+  return member, id
 end
 
 ---Like `rm:get`, but the group keeps the reference. What fails does not become a member.
@@ -108,10 +128,11 @@ function Group:request(...)
     table.insert(self.refused, { id = name, name = name, message = options, code = code })
     return nil, options, code
   end
-  local member = admit(self, handle)
+  local member, id = admit(self, handle)
   self.rm:_start(member.handle, options, member.borrowed)
-  if member.is_finished and member.handle.state == "loading" then
-    member.is_finished, self.floor = false, 0
+  if not member.is_unfinished and member.handle.state == "loading" then
+    self.rm:_when_due(member.handle, id, self.inbox)
+    member.is_unfinished, self.unfinished, self.floor = true, self.unfinished + 1, 0
   end
   return member.borrowed
 end
@@ -145,15 +166,23 @@ function Group:add(glob, options)
   return added
 end
 
+---Looks only at the members that have changed since the last call.
 ---@return number fraction falls only when members are added; 1 for an empty group
 ---@return integer finished loaded or failed
 ---@return integer total
 function Group:progress()
-  local members, finished = members_of(self), 0
-  for _, member in ipairs(members) do
-    member.is_finished = member.is_finished or member.handle.state ~= "loading"
-    finished = finished + (member.is_finished and 1 or 0)
+  local rm, members, inbox = self.rm, members_of(self), self.inbox
+  rm:_take_due()
+  for i = #inbox, 1, -1 do
+    local member = self.by_id[inbox[i]]
+    if member and member.is_unfinished and member.handle.state == "loading" then
+      rm:_when_due(member.handle, inbox[i], inbox)
+    elseif member then
+      count_as_finished(self, member)
+    end
+    inbox[i] = nil
   end
+  local finished = #members - self.unfinished
   self.floor = math.max(self.floor, finished == #members and 1 or finished / #members)
   return self.floor, finished, #members
 end
@@ -224,7 +253,7 @@ end
 function Group:release(when)
   check.release_time(when)
   local members = self.members
-  self.members, self.by_id, self.refused = {}, {}, {}
+  make_empty(self)
   if self.name and self.rm._groups[self.name] == self then
     self.rm._groups[self.name] = nil
   end
@@ -260,11 +289,8 @@ function Manager:group(name)
     name = name,
     rm = self,
     label = made_at and label .. ", made at " .. made_at or label,
-    members = {},
-    by_id = {},
-    refused = {},
-    floor = 0,
   }, Group)
+  make_empty(group)
   if name then
     self._groups[name] = group
   end

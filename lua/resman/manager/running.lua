@@ -78,7 +78,7 @@ local function pump(rm, deadline, may_sleep)
     return false
   end
   local was_busy = rm._core.pump(deadline, may_sleep)
-  rm:_dispatch()
+  rm:_dispatch(not may_sleep and deadline or nil)
   return was_busy
 end
 
@@ -99,7 +99,7 @@ function Manager:update()
   until not was_busy or core.now() >= deadline
   if not self._is_closed then
     core.sweep()
-    self:_dispatch()
+    self:_dispatch(deadline)
   end
 end
 
@@ -119,9 +119,9 @@ function Manager:wait(timeout)
     end
     core.refresh(deadline, false)
     pump(self, deadline, true)
-    if self._is_closed or core.is_at_rest() and not self._downloads then
+    if self._is_closed or core.is_at_rest() and not self._due[1] and not self._downloads then
       return true
-    elseif core.is_at_rest() then
+    elseif core.is_at_rest() and self._downloads then
       download().nap(deadline - core.now())
     end
   until core.now() >= deadline

@@ -101,8 +101,18 @@ static int take_due(struct call *call) {
         lua_pushstring(call->L, resource->id);
         lua_rawseti(call->L, 1, (int)lua_rawlen(call->L, 1) + 1);
         list_remove(&resource->callback.in_due);
+        resource->callback.is_set = false;
+        resource_unanchor(resource);
     }
     return 0;
+}
+
+static int count_events(struct call *call) {
+    lua_Integer count = 0;
+    LIST_EACH (at, &call->manager->cache.notices.events)
+        count++;
+    lua_pushinteger(call->L, count);
+    return 1;
 }
 
 static int next_event(struct call *call) {
@@ -156,6 +166,7 @@ const struct binding manager_bindings[] = {
     {"has_news", .bare = has_news},
     {"is_at_rest", .bare = is_at_rest},
     {"take_due", .guarded = take_due},
+    {"count_events", .guarded = count_events},
     {"next_event", .guarded = next_event},
     {"announce", .guarded = announce},
     {"set_tag", .guarded = set_tag},
