@@ -40,8 +40,25 @@ static struct heap_node *join_siblings(const struct heap *heap, struct heap_node
     return root;
 }
 
+/* Does nothing if the root has fewer than two children. */
+static void join_newest_children(const struct heap *heap, struct heap_node *root) {
+    if (!root->child || !root->child->sibling)
+        return;
+    struct heap_node *rest = root->child, *newest = take_first(&rest);
+    struct heap_node *pair = join(heap, newest, take_first(&rest));
+    root->child = pair;
+    pair->back = root;
+    pair->sibling = rest;
+    if (rest)
+        rest->back = pair;
+}
+
+/* The root's children are joined as the digits of a binary counter carry. Otherwise the first
+ * removal after many additions would have to join them all, and take longer than a frame. */
 void heap_add(struct heap *heap, struct heap_node *node) {
     heap->first = join(heap, heap->first, node);
+    for (unsigned digits = heap->additions++; digits & 1; digits >>= 1)
+        join_newest_children(heap, heap->first);
 }
 
 bool heap_contains(const struct heap *heap, const struct heap_node *node) {

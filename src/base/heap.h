@@ -12,6 +12,7 @@ struct heap_node {
 struct heap {
     struct heap_node *first;
     bool (*goes_before)(const struct heap_node *, const struct heap_node *);
+    unsigned additions;
 };
 
 void heap_add(struct heap *heap, struct heap_node *node);
