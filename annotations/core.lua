@@ -211,6 +211,12 @@ function core.pump(deadline, may_sleep) end
 
 function core.sweep() end
 
+--- From here to `end_frame`, Lua's collector works only in slices.
+---@param frame_time number seconds
+function core.begin_frame(frame_time) end
+
+function core.end_frame() end
+
 ---@return integer count
 ---@return integer bytes
 function core.collect() end

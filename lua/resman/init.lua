@@ -83,7 +83,7 @@ local function set_up(rm, given, mounts)
   for _, register in ipairs(formats) do
     register(rm)
   end
-  rm:configure({ types = given.types })
+  rm:configure({ types = given.types, reload = given.reload })
   for _, source in ipairs(mounts) do
     local ok, message = rm:mount(source)
     if not ok then

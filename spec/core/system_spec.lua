@@ -80,8 +80,7 @@ describe("memory goes back to the system #plain", function()
 
   for _, threads in ipairs { 0, 2 } do
     it(("once a large JSON file has been parsed, with %d workers"):format(threads), function()
-      local output = rig.run(
-        START .. ([[
+      local output = rig.run(START .. ([[
         local rm = resman.new { ".", threads = %d }
         local list = rm:request("a.json")
         assert(rm:wait() and #list.value == 1000001)
@@ -89,9 +88,7 @@ describe("memory goes back to the system #plain", function()
         local deadline = os.time() + 10
         repeat rm:update() until rss() - before < 45 * 2 ^ 20 or os.time() > deadline
         print(rss() - before)
-      ]]):format(threads),
-        { ["a.json"] = "[" .. ('"abc",'):rep(1000000) .. "0]" }
-      )
+      ]]):format(threads), { ["a.json"] = "[" .. ('"abc",'):rep(1000000) .. "0]" })
       assert.is_true(tonumber(output) < 45 * MB, output)
     end)
   end

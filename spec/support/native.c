@@ -172,7 +172,8 @@ static int block_heap(lua_State *L) {
     return 0;
 }
 
-/* fork(action): calls it in a child process, and returns whether it ended there without an error. */
+/* fork(action): calls it in a child process, and returns whether it ended there without an error.
+ */
 static int run_in_child(lua_State *L) {
     (void)fflush(NULL);
     pid_t child = fork();

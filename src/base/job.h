@@ -28,8 +28,9 @@ struct job {
 
     /* Set by `run`. */
     struct error error;
-    size_t bytes;         /* the memory that the result holds */
-    bool has_many_blocks; /* it took much memory in small blocks, which malloc would not give back */
+    size_t bytes; /* the memory that the result holds */
+    bool
+        has_many_blocks; /* it took much memory in small blocks, which malloc would not give back */
 
     /* The main thread's. */
     void *owner;

@@ -40,9 +40,10 @@ static const struct binding drawing_bindings[] = {
 };
 
 static const struct binding *const binding_lists[] = {
-    manager_bindings, settings_bindings, inspect_bindings, request_bindings,  member_bindings,
-    hot_bindings,     script_bindings,   file_bindings,    document_bindings, script_image_bindings,
-    drawing_bindings, builder_bindings,  pack_bindings,    sandbox_bindings,  params_bindings,
+    manager_bindings,  settings_bindings,     inspect_bindings, request_bindings,
+    member_bindings,   hot_bindings,          script_bindings,  file_bindings,
+    document_bindings, script_image_bindings, drawing_bindings, builder_bindings,
+    pack_bindings,     sandbox_bindings,      params_bindings,  collector_bindings,
 };
 
 static const struct native_type {

@@ -212,6 +212,10 @@ function Manager:configure(settings)
     watch = chosen.watch,
     reloads_in_background = chosen.reload == "background",
   })
+  -- Lua 5.4's stand-alone interpreter starts in generational mode, whose collections stop the game.
+  if settings.reload == "background" and _VERSION == "Lua 5.4" then
+    collectgarbage("incremental")
+  end
 end
 
 return options

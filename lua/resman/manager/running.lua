@@ -90,6 +90,7 @@ function Manager:update()
   end
   local core = self._core
   local deadline = core.now() + self._options.frame_time
+  core.begin_frame(self._options.frame_time)
   core.refresh(deadline, true)
   if self._backend then
     self._backend.update()
@@ -101,6 +102,7 @@ function Manager:update()
     core.sweep()
     self:_dispatch(deadline)
   end
+  core.end_frame()
 end
 
 ---Waits until nothing is loading, reloading or downloading.

@@ -1,18 +1,22 @@
-/* Tells Lua's collector of native memory. A dropped handle is a few bytes to Lua, which would let
- * gigabytes pile up behind such handles before it looked at them. */
+/* Drives Lua's collector. A dropped handle is only a few bytes to Lua, so Lua would let gigabytes
+ * of native memory pile up behind such handles before it looked for them.
+ *
+ * A call that blocks may collect in full. Inside `update` the collector works only in slices. A
+ * collector that the game has stopped is left alone. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-struct manager;
+#include "bind/call.h"
 
 struct collector {
-    uint64_t loads_told, bytes_told;
-    size_t survived; /* the fewest bytes there have been since the last full collection */
+    uint64_t loads_seen, bytes_seen; /* the cache's totals, at the last collector_after_call */
+    size_t survived; /* the fewest native bytes there have been since dropped handles were sought */
+    bool is_in_frame;
+    bool is_seeking;          /* a cycle in slices is under way */
+    int game_step_multiplier; /* to put back after the frame; 0 if it was not changed */
 };
 
-/* Steps the collector for the loads since the last call. If native bytes have grown much, collects
- * in full and sweeps. Does nothing while the collector is stopped. Needs a safe point. */
-void collector_tell(struct manager *manager);
+extern const struct binding collector_bindings[];
+
+/* Steps the collector for the loads that have ended since the last call. If native memory has
+ * doubled, it collects in full and sweeps. Needs a safe point. */
+void collector_after_call(struct manager *manager);

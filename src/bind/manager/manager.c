@@ -18,7 +18,7 @@ static void log_warning(lua_State *L, void *notice) {
 void manager_end_outermost_call(struct manager *manager) {
     struct cache *cache = &manager->cache;
     safe_point_run(cache);
-    collector_tell(manager);
+    collector_after_call(manager);
     struct link warnings;
     list_take_all(&warnings, &cache->notices.log);
     for (struct notice *notice; (notice = notice_take(&warnings));) {
