@@ -28,16 +28,16 @@ local NO_MODULE = "resman was built without libcurl: install libcurl4-openssl-de
 ---@field package _total integer
 ---@field package _message? string
 ---@field package _code? resman.Code
----@field package _is_settled? boolean its outcome is final, though `on_done` may be still to come
+---@field package _has_ended? boolean its outcome is final, though `on_done` may be still to come
 local Download = {}
 local download_meta = { __index = Download, __name = "resman.Download" }
 
 ---@param self resman.Download
 ---@param cause? string
 ---@param code? resman.Code
-local function settle(self, cause, code)
+local function finish(self, cause, code)
   self._message = cause and ("cannot fetch %s: %s"):format(self._label, cause)
-  self._code, self._is_settled = code, true
+  self._code, self._has_ended = code, true
 end
 
 ---@param self any
@@ -54,7 +54,7 @@ end
 function Download:progress()
   check_self(self)
   local received, total = self._received, self._total
-  if self._is_settled and not self._code then
+  if self._has_ended and not self._code then
     return 1, received, total
   end
   return total > 0 and math.min(received / total, 0.999) or 0, received, total > 0 and total or nil
@@ -63,8 +63,8 @@ end
 ---Stops it, unless it has ended. What has arrived stays in the cache, to be resumed.
 function Download:cancel()
   check_self(self)
-  if not self._is_settled then
-    settle(self, "it was cancelled", "cancelled")
+  if not self._has_ended then
+    finish(self, "it was cancelled", "cancelled")
     self._transfer:stop()
   end
 end
@@ -75,10 +75,10 @@ end
 function Download:wait()
   check_self(self)
   local rm = self._rm
-  if not (self._is_settled and rm:_is_busy()) and rm._downloads then
+  if not (self._has_ended and rm:_is_busy()) and rm._downloads then
     rm:_check_outside_hooks("a download's wait")
     download.poll(rm)
-    while not self._is_settled do
+    while not self._has_ended do
       download.nap(math.huge)
       download.poll(rm)
     end
@@ -99,7 +99,7 @@ local function advance(self)
     cause, code = select(2, rm:mount(self.path, { key = options.key }))
   end
   if is_done then
-    settle(self, cause, code)
+    finish(self, cause, code)
   end
   if options.on_progress and (has_moved or is_done) and not code then
     rm:_protect("on_progress", self._label, options.on_progress, self:progress())
@@ -123,10 +123,10 @@ end
 ---@param list resman.Download[]
 local function poll_each(list)
   for i = 1, #list do
-    if not list[i]._is_settled then
+    if not list[i]._has_ended then
       advance(list[i])
     end
-    if list[i]._is_settled then
+    if list[i]._has_ended then
       conclude(list[i])
     end
   end
@@ -202,11 +202,11 @@ function download.start(rm, url, options)
   }, download_meta)
   local has_module, curl = pcall(require, "resman.curl")
   if not url:lower():find("^https?://") then
-    settle(self, "only http:// and https:// are allowed", "denied")
+    finish(self, "only http:// and https:// are allowed", "denied")
   elseif url:find("%c") then
-    settle(self, "the URL has a control character", "invalid")
+    finish(self, "the URL has a control character", "invalid")
   elseif not has_module then
-    settle(self, NO_MODULE:format(tostring(curl):gsub(":?\n\t+no .*", ""):gsub("%s+", " ")), "io")
+    finish(self, NO_MODULE:format(tostring(curl):gsub(":?\n\t+no .*", ""):gsub("%s+", " ")), "io")
   else
     local cache, hash = options.cache or default_cache(), options.sha256:lower()
     local authorities = (os.getenv("SSL_CERT_FILE") or ""):match(".+")

@@ -48,7 +48,7 @@ local function prepare(rm, record)
   record.ctx = rm._new_context()
 end
 
----Settles which loader a load of a type that is written in C goes to.
+---Decides which loader a load of a type that is written in C goes to.
 ---@param rm resman.Manager
 ---@param type_name string
 ---@param name string

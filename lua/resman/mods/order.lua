@@ -119,12 +119,12 @@ function order.load_all(rm, folder, env)
   if not sources then
     return nil, problem, why
   end
-  local loaded, failures, found, by_id, is_settled, path = {}, {}, {}, {}, {}, {}
+  local loaded, failures, found, by_id, is_decided, path = {}, {}, {}, {}, {}, {}
 
   local function skip(manifest, cause, code)
-    if not is_settled[manifest] then
+    if not is_decided[manifest] then
       local message = report(manifest, cause)
-      is_settled[manifest] = true
+      is_decided[manifest] = true
       table.insert(
         failures,
         { id = manifest.id, source = manifest.source, message = message, code = code }
@@ -151,16 +151,16 @@ function order.load_all(rm, folder, env)
       end
     end
     path[#path + 1] = manifest
-    for _, id in ipairs(is_settled[manifest] and {} or manifest.requires) do
+    for _, id in ipairs(is_decided[manifest] and {} or manifest.requires) do
       if by_id[id] and not find_loaded(rm, id) then
         visit(by_id[id])
       end
     end
     path[#path] = nil
-    if not is_settled[manifest] then
+    if not is_decided[manifest] then
       local mod, message, code = load_checked(rm, manifest, env)
       if mod then
-        loaded[#loaded + 1], is_settled[manifest] = mod, true
+        loaded[#loaded + 1], is_decided[manifest] = mod, true
       else
         skip(manifest, message, code)
       end

@@ -41,7 +41,7 @@ local LARGEST_FILE = 2 ^ 32 - 1024
 
 local function ignore() end
 
----Gives each order its original, and settles those whose original is what the base has.
+---Gives each order its original, and leaves out those whose original is what the base has.
 ---@param orders resman.PackOrder[]
 ---@param originals table<string, resman.PackedFile>
 ---@param draft resman.ManifestDraft

@@ -5,7 +5,7 @@
 
 enum {
     FAITHFUL_STEPS = 4096, /* one update takes this many before it skips laps */
-    LAPS_TO_SETTLE = 8,    /* enough to find any loop's period and then play what is left over */
+    LAPS_TO_PLAY_OUT = 8,  /* enough to find any loop's period and then play what is left over */
 };
 
 struct playback playback_new(uint64_t seed) {
@@ -218,7 +218,7 @@ static enum cue take_step(struct playback *playback, const struct sprite *sprite
 
 enum cue playback_advance(struct playback *playback, const struct sprite *sprite,
                           struct advance *advance) {
-    size_t most_steps = FAITHFUL_STEPS + LAPS_TO_SETTLE * (sprite->step_count + 1);
+    size_t most_steps = FAITHFUL_STEPS + LAPS_TO_PLAY_OUT * (sprite->step_count + 1);
     enum cue cue = CUE_NONE;
     while (cue == CUE_NONE && isfinite(playback->duration)) {
         if (playback->motion == MOTION_SHOWING) {
