@@ -25,7 +25,7 @@ for _, method in ipairs(HAS_INOTIFY and { "inotify", "poll" } or { "poll" }) do
       rm:wait()
     end
 
-    --- inotify has to tell at the next update. Polling needs real time, for a file to settle.
+    --- inotify has to tell at the next update. Polling needs real time, for a file to stay the same.
     local function expect(text, value)
       local deadline = native.now() + (method == "poll" and 10 or 0)
       repeat
@@ -136,6 +136,106 @@ for _, method in ipairs(HAS_INOTIFY and { "inotify", "poll" } or { "poll" }) do
       assert.equal(1, reloads)
     end)
 
+    --- For a change that counts only once the file has stayed the same for a moment.
+    local function expect_soon(text, value)
+      local deadline = native.now() + 10
+      repeat
+        step()
+      until text.value == value or native.now() >= deadline
+      assert.equal(value, text.value)
+    end
+
+    it("sees a change that no close follows", function()
+      start { ["a.txt"] = "one" }
+      local text = get("a.txt")
+      world:write("a.txt", "two")
+      assert(lfs.touch(world:file("a.txt"), 5, 5))
+      support.shell.check { "touch", "-c", "-m", world:file("a.txt") }
+      expect(text, "two")
+      world:write("a.txt", "")
+      support.shell.check { "touch", "-c", "-m", world:file("a.txt") }
+      expect_soon(text, "")
+    end)
+
+    for _, swapped in ipairs { "above", "above/mount", "above/mount/d", "above/mount/d/e" } do
+      local FILE = "above/mount/d/e/a.txt"
+
+      it("goes on after " .. swapped .. " is swapped, or deleted and made again", function()
+        local disk = support.folder { [FILE] = "first" }
+        start({}, disk:file("above/mount"))
+        local text = get("d/e/a.txt")
+        for round = 1, 2 do
+          disk:write("new" .. FILE:sub(#swapped + 1), "renamed")
+          disk:rename(swapped, "old" .. round)
+          disk:rename("new", swapped)
+          expect(text, "renamed")
+          disk:write(FILE, "edited")
+          expect(text, "edited")
+          disk:remove(swapped)
+          if round == 2 then
+            step()
+          end
+          disk:write(FILE, "made again")
+          expect(text, "made again")
+        end
+      end)
+    end
+
+    it("goes on after a link above the mount, or a folder above an archive, is swapped", function()
+      local disk = support.folder {
+        ["1/game/a.txt"] = "one",
+        ["2/game/a.txt"] = "two",
+        ["out/b.zip"] = support.zip { b = "one" },
+        ["next/b.zip"] = support.zip { b = "two" },
+      }
+      disk:link("current", "1")
+      start({}, disk:file("current/game"), disk:file("out/b.zip"))
+      local a, b = get("a.txt"), get("b")
+      disk:link("new", "2")
+      disk:rename("new", "current")
+      disk:rename("out", "old")
+      disk:rename("next", "out")
+      expect(a, "two")
+      expect(b, "two")
+      disk:write("2/game/a.txt", "six")
+      disk:write("out/b.zip", support.zip { b = "six" })
+      expect(a, "six")
+      expect(b, "six")
+    end)
+
+    local ARCHIVERS = {
+      zip = support.zip,
+      pack = function(files)
+        local output = support.folder()
+        local options = { sources = { support.folder(files).path }, output = output:file("pack") }
+        assert(require("resman.pack").write(options))
+        return output:read("pack")
+      end,
+    }
+    for kind, archive in pairs(ARCHIVERS) do
+      it("reloads what was read while its " .. kind .. " was being overwritten", function()
+        local files = { a = "one", during = "same", queued = "same", held = "same" }
+        local disk = support.folder { game = archive(files) }
+        files.a = ("longer"):rep(50)
+        local new = archive(files)
+        start({}, disk:file("game"))
+        local a, held = get("a"), get("held")
+        local version = held.version
+        local file = assert(io.open(disk:file("game"), "wb"))
+        file:write(new:sub(1, 10))
+        file:flush()
+        local during = rm:request("text", "during")
+        step()
+        local queued = rm:request("text", "queued")
+        file:write(new:sub(11))
+        file:close()
+        expect(a, files.a)
+        expect(during, "same")
+        expect(queued, "same")
+        assert.equal(version, held.version)
+      end)
+    end
+
     local function write_in_halves(name, text)
       local file, version = assert(io.open(world:file(name), "wb")), text.version
       step()
@@ -163,6 +263,49 @@ for _, method in ipairs(HAS_INOTIFY and { "inotify", "poll" } or { "poll" }) do
     end)
 
     if method == "inotify" then
+      local function count_watches()
+        local count = 0
+        for descriptor in lfs.dir("/proc/self/fdinfo") do
+          local info = tonumber(descriptor) and io.open("/proc/self/fdinfo/" .. descriptor)
+          if info then
+            count = count + select(2, (info:read("*a") or ""):gsub("inotify wd", ""))
+            info:close()
+          end
+        end
+        return count
+      end
+
+      it("gives the kernel's watches back with the resources, and with the mount", function()
+        local files, before = {}, count_watches()
+        for i = 1, 50 do
+          files[i .. "/d/a.txt"] = "a"
+        end
+        start(files)
+        local group = rm:group()
+        assert(group:add("**/*.txt") and group:wait())
+        local with_all = count_watches()
+        group:release("now")
+        step()
+        assert.equal(100, with_all - count_watches())
+        local text = get("7/d/a.txt")
+        world:write("7/d/a.txt", "b")
+        expect(text, "b")
+        assert(rm:unmount(world.path))
+        assert.equal(before, count_watches())
+      end)
+
+      it("reloads a file that is written again within a tick of its time", function()
+        start {}
+        local file = assert(io.open(world:file("a.txt"), "wb"))
+        file:setvbuf("no")
+        file:write("one")
+        local text = get("a.txt")
+        file:seek("set")
+        file:write("two")
+        file:close()
+        expect(text, "two")
+      end)
+
       it("loses no edit when the kernel's queue overflows", function()
         start { ["a.txt"] = "one", x = "" }
         local text = get("a.txt")

@@ -88,6 +88,16 @@ const struct member *archive_member(const struct archive *archive, const char *p
     return find(archive, path, strlen(path));
 }
 
+void archive_succeed(struct archive *archive, const struct archive *old) {
+    for (const struct map_entry *entry = NULL; (entry = map_next(&old->members, entry));) {
+        const struct member *before = CONTAINER_OF(entry, struct member, by_path);
+        uint64_t modified = before->status.stamp.modified + (atomic_load(&before->unserved) > 0);
+        struct member *member = modified > 0 ? find(archive, entry->key, entry->length) : NULL;
+        if (member && member->status.kind == ENTRY_FILE)
+            member->status.stamp.modified = modified;
+    }
+}
+
 static void free_member(struct map_entry *entry) {
     free(CONTAINER_OF(entry, struct member, by_path));
 }

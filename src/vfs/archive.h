@@ -1,5 +1,5 @@
 /* What all archives share: a tree of members under clean names. It is built when the archive is
- * opened and never changes, so any thread may search it. */
+ * opened and its shape never changes, so any thread may search it. */
 #pragma once
 
 #include "base/map.h"
@@ -14,7 +14,8 @@ struct member {
     struct map_entry by_path;
     struct member *child, *sibling;
     struct status status;
-    uint64_t number; /* of a file: its place in the archive */
+    uint64_t number;      /* of a file: its place in the archive */
+    atomic_uint unserved; /* how many of the readers that found it have failed, or are not done */
 };
 
 /* The first member of an archive's own struct. Zero is an empty one. */
@@ -30,6 +31,10 @@ bool archive_add(struct archive *archive, const char *name, struct stamp stamp, 
 
 /* NULL if there is none. */
 const struct member *archive_member(const struct archive *archive, const char *path);
+
+/* Readies an archive to take the place of `old`. If that was overwritten in place, its unserved
+ * readers got other bytes or will get them. So their files' stamps change, and they try again. */
+void archive_succeed(struct archive *archive, const struct archive *old);
 
 void archive_clear(struct archive *archive);
 

@@ -1,5 +1,4 @@
-#include "vfs/disk.h"
-#include "vfs/source.h"
+#include "vfs/archive.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,6 +11,8 @@ void file_spell_identity(struct text *out, const struct file *file) {
 bool file_is_as_found(const struct file *file) {
     if (!file->source->type->is_live)
         return true;
+    if (file->is_fresh_but_heard)
+        return false;
     struct status now = {0};
     struct error error = {0};
     bool is_there = file->source->type->stamp(file->source, file->path, &now, &error);
@@ -23,6 +24,7 @@ bool file_is_as_found(const struct file *file) {
 bool fail_in_file(const struct file *file, struct error *error) {
     if (file->source->type->is_live)
         return fail(error, error->code, "%s: %s", file->name, error_message(error));
+    atomic_fetch_add(&file->member->unserved, 1);
     return fail(error, error->code, "%s (in %s): %s", file->name, file->source->location,
                 error_message(error));
 }
@@ -42,7 +44,7 @@ static bool read_from_source(const struct file *file, const struct reading *read
 bool file_read(const struct file *file, size_t max_bytes, struct pool *pool, struct buffer *bytes,
                struct error *error) {
     /* Otherwise an edit just after this read could keep the stamp, and never be noticed. */
-    if (file->source->type->is_live)
+    if (file->source->type->is_live && !file->is_fresh_but_heard)
         disk_let_stamp_age(file->stamp);
     return read_from_source(file, &(struct reading){SIZE_MAX, max_bytes, pool, bytes}, error);
 }
@@ -53,6 +55,8 @@ bool file_read_start(const struct file *file, size_t count, size_t max_bytes, st
 }
 
 void file_close(struct file *file) {
+    if (file->member)
+        atomic_fetch_sub(&file->member->unserved, 1);
     source_release(file->source);
     free(file->name);
     free(file->path);

@@ -117,8 +117,8 @@ static bool is_on_the_way(const struct source *source, const char *path, struct 
     return false;
 }
 
-static bool folder_list(struct source *source, const char *path, entry_visitor visit, void *context,
-                        struct error *error) {
+static bool list(struct source *source, const char *path, bool with_kinds, entry_visitor visit,
+                 void *context, struct error *error) {
     DIR *listing = open_listing(source, path);
     if (!listing)
         return means_absent(errno) || fail_with_errno(error, errno);
@@ -132,17 +132,28 @@ static bool folder_list(struct source *source, const char *path, entry_visitor v
         }
         if (!can_be_named(item->d_name))
             continue;
-        struct status status = {.kind = item->d_type == DT_REG ? ENTRY_FILE : ENTRY_NONE};
-        if (status.kind == ENTRY_NONE)
+        struct status status = {.kind =
+                                    with_kinds && item->d_type == DT_REG ? ENTRY_FILE : ENTRY_NONE};
+        if (with_kinds && status.kind == ENTRY_NONE)
             ok = status_at(source, dirfd(listing), item->d_name, &status, error);
         struct entry entry = {item->d_name, strlen(item->d_name), status.kind,
                               status.kind == ENTRY_FOLDER &&
                                   is_on_the_way(source, path, status.stamp)};
-        if (entry.kind != ENTRY_NONE && !visit(context, &entry))
+        if ((entry.kind != ENTRY_NONE || !with_kinds) && !visit(context, &entry))
             ok = fail_out_of_memory(error);
     }
     closedir(listing);
     return ok;
+}
+
+static bool folder_list(struct source *source, const char *path, entry_visitor visit, void *context,
+                        struct error *error) {
+    return list(source, path, true, visit, context, error);
+}
+
+bool folder_list_names(struct source *source, const char *path, entry_visitor visit, void *context,
+                       struct error *error) {
+    return list(source, path, false, visit, context, error);
 }
 
 static bool read_open_file(struct slice file, const struct reading *reading, struct error *error) {

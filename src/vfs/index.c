@@ -1,195 +1,265 @@
 #include "vfs/index.h"
 
-#include "base/list.h"
-#include "vfs/disk.h"
-#include "vfs/fold.h"
-#include "vfs/name.h"
+#include "vfs/spot.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Links named `a` and `A` that lead back to their own folder would double the work at each part. */
 enum {
-    MOST_DETOURS = 256
+    /* Up to this many mounts, asking each of them costs less than a load does. */
+    FEW_MOUNTS = 4,
+    /* Links named `a` and `A` that lead back to their own folder double the work at each part. */
+    MOST_DETOURS = 256,
 };
 
-struct spelling {
-    struct map_entry by_folded;
-    struct spelling *twin; /* the next that folds to the same; only the first is in the map */
-    char name[];           /* followed by its folded form */
-};
+void index_init(struct index *index) {
+    *index = (struct index){0};
+    tree_init(&index->tree);
+    list_init(&index->tops);
+    index_watch(index, false);
+}
 
-struct listing {
-    struct map_entry by_path;
-    struct map spellings;
-    struct stamp stamp;
-    bool is_trusted; /* to be right for as long as the folder has that stamp */
-    char path[];
-};
+void index_clear(struct index *index) {
+    notifier_close(&index->notifier);
+    tree_clear(&index->tree);
+    text_clear(&index->path);
+}
+
+void index_remove(struct mount *mount) {
+    if (mount->top)
+        spot_free(mount->top);
+    mount->top = NULL;
+    map_clear(&mount->spots, NULL);
+}
+
+bool index_place(struct index *index, struct mount *mount, struct error *error) {
+    index_remove(mount);
+    mount->top = spot_new_top(index, mount);
+    int count = 0;
+    for (const struct link *at = index->tops.next; at != &index->tops && !index->is_large;
+         at = at->next)
+        index->is_large = ++count > FEW_MOUNTS;
+    return mount->top || fail_out_of_memory(error);
+}
+
+static void forget_all(struct index *index) {
+    LIST_EACH (at, &index->tops)
+        spot_forget(CONTAINER_OF(at, struct spot, in_parent));
+}
+
+void index_watch(struct index *index, bool on) {
+    const char *method = getenv("RESMAN_WATCH");
+    index->is_deaf = method && strcmp(method, "poll") == 0;
+    index->is_watching = on;
+    if (!index_listens(index)) {
+        notifier_close(&index->notifier);
+        forget_all(index);
+    }
+}
+
+bool index_catch_up(struct index *index, double deadline) {
+    enum drained drained = notifier_drain(&index->notifier, spot_hear, deadline);
+    if (drained == DRAINED_WITH_LOSS) {
+        forget_all(index);
+        index->on_news(index, &index->tree.top, NULL, NEWS_REPLACED);
+    }
+    return drained != DRAINED_SOME;
+}
+
+/* A mount may have the name if it has a spot for it, or an incomplete one on the way there. */
+bool index_ask(struct index *index, const char *name, struct error *error) {
+    index->question++;
+    struct node *node = &index->tree.top;
+    while (node && *name) {
+        LIST_EACH (at, &node->incomplete)
+            CONTAINER_OF(at, struct spot, in_incomplete)->mount->answers = index->question;
+        size_t length = strcspn(name, "/");
+        if (!tree_find(&index->tree, node, name, length, &node))
+            return fail_out_of_memory(error);
+        name += name[length] ? length + 1 : length;
+    }
+    if (node)
+        LIST_EACH (at, &node->spots)
+            CONTAINER_OF(at, struct spot, in_node)->mount->answers = index->question;
+    return true;
+}
+
+bool index_refresh(struct mount *mount, struct error *error) {
+    struct spot *top = mount->top;
+    if (top->is_complete || mount->source->type->is_live)
+        return true;
+    spot_listen(top);
+    const struct source *old = mount->source;
+    if (!mount_refresh(mount, error))
+        return false;
+    if (mount->source != old) {
+        top->is_listed = false;
+        while (!list_is_empty(&top->children))
+            spot_free(CONTAINER_OF(top->children.next, struct spot, in_parent));
+    }
+    return true;
+}
 
 struct search {
-    struct index *index;
-    struct source *source;
-    const struct tracer *tracer;
+    struct mount *mount;
     struct match *match;
     struct error *error;
-    struct text path; /* where it has got to */
-    struct text folded;
     int detours;
 };
 
-static const char *fold(struct text *folded, const char *name, size_t length) {
-    folded->length = 0;
-    fold_name(folded, name, length);
-    return text_string(folded);
-}
-
-static struct spelling *spellings_of(const struct listing *listing, const struct text *folded) {
-    struct map_entry *entry = map_find(&listing->spellings, folded->chars, folded->length);
-    return entry ? CONTAINER_OF(entry, struct spelling, by_folded) : NULL;
-}
-
-struct learning {
-    struct listing *listing;
-    struct text *folded;
-};
-
-static bool learn_spelling(void *context, const struct entry *entry) {
-    const struct learning *learning = context;
-    struct text *folded = learning->folded;
-    if (!fold(folded, entry->name, entry->length))
+/* Adds the file at `path` to the match, if there is one. */
+static bool try_file(const struct search *search, const char *path) {
+    struct source *source = search->mount->source;
+    struct match *match = search->match;
+    struct status status;
+    if (!source->type->stamp(source, path, &status, search->error))
         return false;
-    struct spelling *spelling = calloc(1, sizeof *spelling + entry->length + 1 + folded->length);
-    if (!spelling)
-        return false;
-    memcpy(spelling->name, entry->name, entry->length);
-    const char *key = memcpy(spelling->name + entry->length + 1, folded->chars, folded->length);
-    struct spelling *first = spellings_of(learning->listing, folded);
-    if (first) {
-        spelling->twin = first->twin;
-        first->twin = spelling;
-    } else if (!map_add(&learning->listing->spellings, &spelling->by_folded, key, folded->length)) {
-        free(spelling);
-        return false;
-    }
-    return true; // NOLINT(clang-analyzer-unix.Malloc): the map has it
-}
-
-static void free_spellings(struct map_entry *entry) {
-    for (struct spelling *at = CONTAINER_OF(entry, struct spelling, by_folded), *next; at;
-         at = next) {
-        next = at->twin;
-        free(at);
-    }
-}
-
-static struct listing *listing_of(struct index *index, const struct text *path) {
-    struct map_entry *entry = map_find(&index->listings, path->chars, path->length);
-    if (entry)
-        return CONTAINER_OF(entry, struct listing, by_path);
-    struct listing *listing = calloc(1, sizeof *listing + path->length + 1);
-    if (listing && map_add(&index->listings, &listing->by_path,
-                           memcpy(listing->path, path->chars, path->length), path->length))
-        return listing;
-    free(listing);
-    return NULL;
-}
-
-static bool update_listing(struct search *search, struct listing *listing, struct stamp stamp) {
-    if (listing->is_trusted && stamps_equal(listing->stamp, stamp))
+    if (status.kind != ENTRY_FILE || match->count == 2)
         return true;
-    bool is_fresh = disk_stamp_is_fresh(stamp);
-    map_clear(&listing->spellings, free_spellings);
-    bool ok =
-        search->source->type->list(search->source, listing->path, learn_spelling,
-                                   &(struct learning){listing, &search->folded}, search->error);
-    listing->stamp = stamp;
-    listing->is_trusted = ok && !is_fresh;
-    return ok;
-}
-
-static bool add_match(struct match *match, const char *path, struct stamp stamp,
-                      struct error *error) {
-    if (match->count == 2)
-        return true;
-    if (match->count == 0)
-        match->stamp = stamp;
+    status.stamp.mount = search->mount->id;
+    match->stamp = match->count == 0 ? status.stamp : (struct stamp){0};
+    match->mount = search->mount;
     struct text *copy = &match->paths[match->count++];
     text_add_bytes(copy, path, strlen(path));
-    return !copy->failed || fail_out_of_memory(error);
+    return !copy->failed || fail_out_of_memory(search->error);
 }
 
-static bool search_folder(struct search *search, struct stamp stamp, const char *rest);
-
-/* Steps to `part`, goes on from there with `rest`, and steps back. */
-static bool search_part(struct search *search, const char *part, size_t length, const char *rest) {
-    size_t before = search->path.length;
-    name_append(&search->path, part, length);
-    if (search->path.failed)
-        return fail_out_of_memory(search->error);
-    struct source *source = search->source;
-    if (search->tracer)
-        search->tracer->visit(search->tracer->context, source->location, search->path.chars);
-    struct status status;
-    bool ok = source->type->stamp(source, search->path.chars, &status, search->error);
-    if (ok && status.kind == ENTRY_FOLDER && *rest)
-        ok = search_folder(search, status.stamp, rest);
-    else if (ok && status.kind == ENTRY_FILE && !*rest)
-        ok = add_match(search->match, search->path.chars, status.stamp, search->error);
-    search->path.length = before;
-    search->path.chars[before] = '\0';
-    return ok;
+static bool is_spelled(const struct spot *spot, const char *part, size_t length) {
+    const char *slash = strrchr(spot->path, '/');
+    const char *own = slash ? slash + 1 : spot->path;
+    return strlen(own) == length && memcmp(own, part, length) == 0;
 }
 
-static bool search_folder(struct search *search, struct stamp stamp, const char *rest) {
-    const char *part = rest;
-    size_t length = strcspn(part, "/");
-    rest += part[length] ? length + 1 : length;
-    if (!search_part(search, part, length, rest))
+/* Tries every spelling of `rest` below a spot. */
+static bool search_from(struct search *search, struct spot *spot, const char *rest) {
+    if (*rest && !spot_list(spot, search->error))
         return false;
-    struct listing *listing = listing_of(search->index, &search->path);
-    if (listing && !update_listing(search, listing, stamp))
-        return false;
-    if (!listing || !fold(&search->folded, part, length))
+    if (spot->index->is_watching && !spot_listen(spot))
+        search->match->is_unheard = true;
+    if (!*rest)
+        return try_file(search, spot->path);
+    size_t length = strcspn(rest, "/");
+    struct node *node = NULL;
+    if (!tree_find(&spot->index->tree, spot->node, rest, length, &node))
         return fail_out_of_memory(search->error);
-    for (struct spelling *at = spellings_of(listing, &search->folded); at; at = at->twin) {
-        bool is_as_asked = strlen(at->name) == length && memcmp(at->name, part, length) == 0;
-        if (!is_as_asked && search->detours++ < MOST_DETOURS &&
-            !search_part(search, at->name, strlen(at->name), rest))
+    if (!node)
+        return true;
+    LIST_EACH (at, &node->spots) {
+        struct spot *child = CONTAINER_OF(at, struct spot, in_node);
+        if (child->parent == spot &&
+            (is_spelled(child, rest, length) || search->detours++ < MOST_DETOURS) &&
+            !search_from(search, child, rest[length] ? rest + length + 1 : ""))
             return false;
     }
     return true;
 }
 
-bool index_search(struct index *index, struct source *source, const char *path,
-                  const struct tracer *tracer, struct match *match, struct error *error) {
-    if (!tracer) {
-        struct status status;
-        if (!source->type->stamp(source, path, &status, error))
-            return false;
-        if (status.kind == ENTRY_FILE)
-            return add_match(match, path, status.stamp, error);
+static bool is_heard(const struct mount *mount, const struct text *path) {
+    struct map_entry *entry = map_find(&mount->spots, path->chars, path->length);
+    return entry && CONTAINER_OF(entry, struct spot, by_path)->is_heard;
+}
+
+/* Listens to each part of the way to a file, without listing any folder. */
+static bool listen_along(struct spot *spot, const char *rest) {
+    while (spot && spot_listen(spot) && *rest) {
+        size_t length = strcspn(rest, "/");
+        spot = spot_make(spot, rest, length);
+        rest += rest[length] ? length + 1 : length;
     }
-    struct search search = {
-        .index = index, .source = source, .tracer = tracer, .match = match, .error = error};
-    bool ok = search_part(&search, "", 0, path);
-    text_clear(&search.path);
-    text_clear(&search.folded);
-    return ok;
+    return spot && spot->is_heard;
 }
 
-static void free_listing(struct map_entry *entry) {
-    struct listing *listing = CONTAINER_OF(entry, struct listing, by_path);
-    map_clear(&listing->spellings, free_spellings);
-    free(listing);
+/* A file that is spelled as asked wins, and is found without a listing. */
+static bool search_exactly(const struct search *search, const struct text *path, const char *rest) {
+    struct mount *mount = search->mount;
+    struct match *match = search->match;
+    if (!try_file(search, path->chars))
+        return false;
+    if (match->count == 0 || !mount->top->index->is_watching || is_heard(mount, path))
+        return true;
+    if (!listen_along(mount->top, mount->source->type->is_live ? rest : "")) {
+        match->is_unheard = true;
+        return true;
+    }
+    match_clear(match); /* it may have changed before we listened */
+    return try_file(search, path->chars);
 }
 
-void index_clear(struct index *index) {
-    map_clear(&index->listings, free_listing);
+bool index_search(struct mount *mount, const char *name, struct match *match, struct error *error) {
+    if (!index_refresh(mount, error))
+        return false;
+    match->is_unheard |= mount->is_unsure;
+    struct search search = {mount, match, error, 0};
+    struct text path = {0};
+    const char *rest = mount_translate(mount, name, &path);
+    bool ok = path.failed ? fail_out_of_memory(error) : search_exactly(&search, &path, rest);
+    text_clear(&path);
+    return ok && (match->count > 0 || search_from(&search, mount->top, rest));
 }
 
 void match_clear(struct match *match) {
     text_clear(&match->paths[0]);
     text_clear(&match->paths[1]);
-    match->count = 0;
+    *match = (struct match){.is_unheard = match->is_unheard};
+}
+
+struct node *index_add_topic(struct index *index, const char *name, struct link *topic) {
+    struct node *node = tree_make(&index->tree, &index->tree.top, name);
+    if (!node)
+        return NULL;
+    list_append(&node->topics, topic);
+    for (struct node *above = node->parent; above; above = above->parent)
+        above->topics_below++;
+    return node;
+}
+
+/* A large index keeps its complete spots, since they are what makes its searches quick. */
+static void stop_listening(const struct index *index, const struct node *node) {
+    LIST_EACH (at, &node->spots) {
+        struct spot *spot = CONTAINER_OF(at, struct spot, in_node);
+        if (spot->parent && spot->is_heard && !(spot->is_complete && index->is_large))
+            spot_forget(spot);
+    }
+}
+
+void index_remove_topic(struct index *index, struct node *node, struct link *topic) {
+    for (struct node *above = node->parent; above; above = above->parent)
+        if (--above->topics_below == 0 && list_is_empty(&above->topics) && index->is_watching)
+            stop_listening(index, above);
+    list_remove(topic);
+    tree_prune(&index->tree, node);
+}
+
+/* Whether its folder has another spelling of its name, which may be a link to the same place. */
+static bool has_twin(const struct spot *spot) {
+    LIST_EACH (at, &spot->node->spots) {
+        const struct spot *other = CONTAINER_OF(at, struct spot, in_node);
+        if (other != spot && other->parent && other->parent == spot->parent)
+            return true;
+    }
+    return false;
+}
+
+static void visit_from(struct spot *spot, void (*visit)(void *, struct node *, bool),
+                       void *context) {
+    const struct index *index = spot->index;
+    if (spot->node->topics_below == 0) {
+        visit(context, spot->node, false);
+        return;
+    }
+    struct error error = {0};
+    bool can_tell = !has_twin(spot) && (spot->parent || index_refresh(spot->mount, &error)) &&
+                    spot_list(spot, &error) &&
+                    (spot->is_heard || !index->is_watching || index->is_deaf);
+    error_clear(&error);
+    visit(context, spot->node, !can_tell);
+    if (can_tell)
+        LIST_EACH (at, &spot->children)
+            visit_from(CONTAINER_OF(at, struct spot, in_parent), visit, context);
+}
+
+void index_visit_topics(struct mount *mount, void (*visit)(void *, struct node *, bool),
+                        void *context) {
+    if (mount->top)
+        visit_from(mount->top, visit, context);
 }

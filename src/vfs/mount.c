@@ -1,7 +1,6 @@
 #include "vfs/mount.h"
 
 #include "vfs/disk.h"
-#include "vfs/fold.h"
 #include "vfs/name.h"
 #include "vfs/pack/pack.h"
 
@@ -75,7 +74,6 @@ struct mount *mount_over(struct source *source, const char *label, struct error 
 
 void mount_free(struct mount *mount) {
     list_remove(&mount->in_stack);
-    index_clear(&mount->index);
     source_release(mount->source);
     free(mount->label);
     free(mount->at);
@@ -104,22 +102,26 @@ bool mount_place(struct mount *mount, const char *at, const char *root, struct e
     return (replace(&mount->at, at) && replace(&mount->root, root)) || fail_out_of_memory(error);
 }
 
-/* Takes up an archive that was replaced. One that is gone or half written leaves the old in use. */
-static bool refresh(struct mount *mount, struct error *error) {
+bool mount_refresh(struct mount *mount, struct error *error) {
     if (mount->source->type->is_live || mount->source->is_in_memory)
         return true;
     struct stamp stamp = stamp_at(mount->source->location);
-    if (stamps_equal(stamp, mount->opened))
+    mount->is_unsure = !stamps_equal(stamp, mount->opened);
+    if (!mount->is_unsure)
         return true;
+    bool was_fresh = disk_stamp_is_fresh(stamp);
     struct source *source = source_open(mount->source->location, &mount->opening, error);
     if (source) {
+        if (!source->type->is_live)
+            archive_succeed((struct archive *)source, (struct archive *)mount->source);
         source_release(mount->source);
         mount->source = source;
-        index_clear(&mount->index);
     } else if (error->code == ERROR_LIMIT) {
         return false;
     }
-    if (error->code != ERROR_IO)
+    /* A read error may pass, and a fresh file may yet be finished under the same stamp. */
+    mount->is_unsure = !source && (error->code == ERROR_IO || was_fresh);
+    if (!mount->is_unsure)
         mount->opened = stamp;
     error_clear(error);
     return true;
@@ -142,49 +144,15 @@ static bool is_within(const char *name, const char *folder) {
            (strncmp(name, folder, length) == 0 && (!name[length] || name[length] == '/'));
 }
 
-/* Sets `is_below` if `name` lies below the mount point, in any letter case. */
-static bool test_mount_point(const struct mount *mount, const char *name, bool *is_below) {
-    *is_below = is_within(name, mount->at);
-    if (*is_below)
-        return true;
-    struct text folded_name = {0};
-    struct text folded_at = {0};
-    fold_name(&folded_name, name, strlen(name));
-    fold_name(&folded_at, mount->at, strlen(mount->at));
-    bool ok = !folded_name.failed && !folded_at.failed;
-    *is_below = ok && is_within(folded_name.chars, folded_at.chars);
-    text_clear(&folded_name);
-    text_clear(&folded_at);
-    return ok;
-}
-
 static void join(struct text *out, const char *folder, const char *rest) {
     text_add_bytes(out, folder, strlen(folder));
     name_append(out, rest, strlen(rest));
 }
 
-bool mount_search(struct mount *mount, const char *name, const struct tracer *tracer,
-                  struct match *match, struct error *error) {
-    bool is_below = false;
-    if (!test_mount_point(mount, name, &is_below))
-        return fail_out_of_memory(error);
-    if (!is_below)
-        return true;
-    if (tracer && !mount->source->type->is_live) {
-        if (!mount->source->is_in_memory)
-            tracer->visit(tracer->context, mount->source->location, "");
-        tracer = NULL;
-    }
-    if (!refresh(mount, error))
-        return false;
-    struct text path = {0};
-    join(&path, mount->root, skip_parts(name, mount->at));
-    bool ok = path.failed
-                  ? fail_out_of_memory(error)
-                  : index_search(&mount->index, mount->source, path.chars, tracer, match, error);
-    match->stamp.mount = mount->id;
-    text_clear(&path);
-    return ok;
+const char *mount_translate(const struct mount *mount, const char *name, struct text *path) {
+    const char *rest = skip_parts(name, mount->at);
+    join(path, mount->root, rest);
+    return rest;
 }
 
 void mount_spell(const struct mount *mount, const char *path, struct text *name) {
@@ -197,7 +165,7 @@ bool mount_find_member(const struct mount *mount, const struct archive *tree, co
     if (!tree || !is_within(name, mount->at))
         return true;
     struct text path = {0};
-    join(&path, mount->root, skip_parts(name, mount->at));
+    mount_translate(mount, name, &path);
     bool ok = !path.failed;
     if (ok)
         *member = archive_member(tree, path.chars);
@@ -205,18 +173,20 @@ bool mount_find_member(const struct mount *mount, const struct archive *tree, co
     return ok;
 }
 
+bool mount_holds(const struct mount *mount, const char *folder) {
+    return is_within(folder, mount->at);
+}
+
 bool mount_list(struct mount *mount, const char *folder, entry_visitor visit, void *context,
                 struct error *error) {
-    if (!is_within(folder, mount->at)) {
+    if (!mount_holds(mount, folder)) {
         const char *way = skip_parts(mount->at, folder); /* down to the mount point */
         return !is_within(mount->at, folder) ||
                visit(context, &(struct entry){way, strcspn(way, "/"), ENTRY_FOLDER, false}) ||
                fail_out_of_memory(error);
     }
-    if (!refresh(mount, error))
-        return false;
     struct text path = {0};
-    join(&path, mount->root, skip_parts(folder, mount->at));
+    mount_translate(mount, folder, &path);
     bool ok = path.failed
                   ? fail_out_of_memory(error)
                   : mount->source->type->list(mount->source, path.chars, visit, context, error);

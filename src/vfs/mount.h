@@ -3,7 +3,6 @@
 
 #include "base/list.h"
 #include "vfs/archive.h"
-#include "vfs/index.h"
 
 struct mount {
     struct link in_stack;
@@ -13,8 +12,14 @@ struct mount {
     struct opening opening;
     struct source *source;
     struct stamp opened; /* of an archive's file, when it was last opened or found unfit */
-    struct index index;
-    bool stays_on_top; /* of those that are attached later */
+    bool is_unsure;      /* whether that file can be opened is still to be found out */
+    bool stays_on_top;   /* of those that are attached later */
+
+    /* The index's. */
+    struct spot *top;
+    struct map spots; /* by path */
+    uint64_t answers; /* the last question whose name it may have */
+    bool is_on_share;
 };
 
 struct mount *mount_new(const char *path, const char *label, const struct opening *opening,
@@ -28,9 +33,12 @@ void mount_free(struct mount *mount);
  * nothing to add there. */
 bool mount_place(struct mount *mount, const char *at, const char *root, struct error *error);
 
-/* index_search, for a manager's name. */
-bool mount_search(struct mount *mount, const char *name, const struct tracer *tracer,
-                  struct match *match, struct error *error);
+/* Takes up an archive that was replaced. One that is gone or half written leaves the old in use. */
+bool mount_refresh(struct mount *mount, struct error *error);
+
+/* Adds the source's path for a manager's name that lies below the mount point. Returns the part of
+ * `name` that follows the mount point. */
+const char *mount_translate(const struct mount *mount, const char *name, struct text *path);
 
 /* Adds the manager's name for a path that a search found. */
 void mount_spell(const struct mount *mount, const char *path, struct text *name);
@@ -39,6 +47,9 @@ void mount_spell(const struct mount *mount, const char *path, struct text *name)
  * memory ran out. */
 bool mount_find_member(const struct mount *mount, const struct archive *tree, const char *name,
                        const struct member **member);
+
+/* Whether `folder` is the mount point or lies below it, in exact case. */
+bool mount_holds(const struct mount *mount, const char *folder);
 
 bool mount_list(struct mount *mount, const char *folder, entry_visitor visit, void *context,
                 struct error *error);

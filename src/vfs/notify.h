@@ -1,34 +1,60 @@
-/* Word from the kernel that paths have changed: inotify, where there is one. */
+/* Word from the system that paths have changed: inotify, where there is one. */
 #pragma once
 
-#include "vfs/vfs.h"
+#include "base/map.h"
 
-struct notifier;
-struct hook;
+/* Zero is a notifier that has not been used yet. It takes nothing from the system until then. */
+struct notifier {
+    int descriptor;
+    int owner; /* the process that opened the descriptor, or 0 while there is none */
+    struct map channels;
+};
 
 /* One party's interest in some paths. Zero is no interest. */
 struct listener {
     struct hook *hooks;
 };
 
-/* NULL if the system has no such thing, or refuses. Every listener is cleared before it is freed.
- */
-struct notifier *notifier_new(void);
-void notifier_free(struct notifier *notifier);
+enum news {
+    NEWS_CREATED,
+    NEWS_WRITTEN,
+    NEWS_CLOSED,   /* by a program that could write to it */
+    NEWS_REPLACED, /* by a rename, or its permissions have changed */
+    NEWS_REMOVED,
+};
 
-/* Listens for `path` below `location` to appear, change or go, in any letter case, and likewise for
- * where it links to. False if the system refuses. */
-bool notifier_listen(struct notifier *notifier, struct listener *listener, const char *location,
-                     const char *path);
+/* `name` is an entry of the listener's folder. It is NULL if the news is of the way to the
+ * listener's path, or of the file that this way ends at. The call may clear any listener. */
+typedef void (*news_handler)(struct listener *, const char *name, enum news);
+
+enum drained {
+    DRAINED_ALL,
+    DRAINED_SOME,
+    DRAINED_WITH_LOSS, /* anything may have changed, so every listener must be cleared */
+};
+
+enum writer {
+    WRITER_NONE,
+    WRITER_OPEN,
+    WRITER_UNKNOWN,
+};
+
+/* Listens to the entries of the folder at an absolute `path`, if it is one, and to the way there.
+ * That is every step from the root if `is_whole_way`, and otherwise only where `path` leads if it
+ * is a link. False if the system refuses, or has no notifier. */
+bool notifier_listen(struct notifier *notifier, struct listener *listener, const char *path,
+                     bool is_whole_way);
 void listener_clear(struct notifier *notifier, struct listener *listener);
 
-/* Calls `wake` for the listeners whose paths have had news. False if some news was lost. */
-bool notifier_drain(struct notifier *notifier, void (*wake)(struct listener *));
+/* Passes on the news so far, or as much as it can by `deadline`, a time of clock_seconds. */
+enum drained notifier_drain(struct notifier *notifier, news_handler handle, double deadline);
 
-/* Whether a program has begun to write one of its files, now of `size` bytes, and not closed it.
- * The listener is woken when that is over. */
-bool listener_awaits_writer(const struct listener *listener, uint64_t size);
+/* Makes it as good as new. Every listener must be cleared, before or after, and then this ends with
+ * nothing left to free. */
+void notifier_close(struct notifier *notifier);
 
-/* Whether a program has this file open for writing, as far as the system tells. This catches a
- * writer that began before anyone listened. */
-bool notifier_sees_writer(const char *location, const char *path);
+/* False if `path` may be on a share, where the system does not hear of other machines' edits. */
+bool notifier_hears_all(const char *path);
+
+/* Whether a program has this file open for writing. */
+enum writer notifier_find_writer(const char *path);

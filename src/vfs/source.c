@@ -3,6 +3,7 @@
 #include "vfs/archive.h"
 #include "vfs/disk.h"
 #include "vfs/folder.h"
+#include "vfs/name.h"
 #include "vfs/pack/pack.h"
 
 #include <errno.h>
@@ -108,6 +109,11 @@ void source_release(struct source *source) {
         free(source->location);
         source->type->close(source);
     }
+}
+
+void source_locate(const struct source *source, const char *path, struct text *out) {
+    text_add_bytes(out, source->location, strlen(source->location));
+    name_append(out, path, source->type->is_live ? strlen(path) : 0);
 }
 
 bool fail_over_limit(struct error *error, uint64_t size, size_t max_bytes) {

@@ -64,6 +64,9 @@ struct source *source_retain(struct source *source);
 /* Accepts NULL. */
 void source_release(struct source *source);
 
+/* Adds the absolute path of the file on disk that holds `path`: itself, or the archive. */
+void source_locate(const struct source *source, const char *path, struct text *out);
+
 /* Fails with `limit`, for a file of that size. */
 bool fail_over_limit(struct error *error, uint64_t size, size_t max_bytes);
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "vfs/internal.h"
-#include "vfs/notify.h"
 #include "vfs/watch.h"
 
 /* A name that somebody watches. */
@@ -12,22 +11,21 @@ struct topic {
     enum topic_kind kind;
     struct link watches;
 
-    /* The monitor's. */
-    struct link in_queue;
-    struct listener listener;
-    uint64_t seen;  /* the digest of its stamp at the last look */
-    double seen_at; /* when polling first saw that, or 0 */
+    /* For a file. */
+    struct node *node;
+    struct link in_node, in_queue;
+    uint64_t seen;      /* the digest of its stamp at the monitor's last look */
+    double seen_since;  /* when the monitor first saw that stamp on a changed file, or 0 */
+    bool is_unfinished; /* the last news was that a program had created it or written to it */
 
     char name[];
 };
 
-/* While it is on, a file's topic is either in one of these queues or left to the notifier. */
+/* While the monitor is on, a file's topic is in one of its queues, or else waits for news. */
 struct monitor {
-    bool is_on;
-    struct notifier *notifier; /* may be NULL */
-    struct link woken;         /* to be looked at in the next poll */
-    struct link polled;        /* looked at in turn */
-    struct link settling;      /* polled and changed, but perhaps still changing */
+    struct link woken;    /* to be looked at in the next poll */
+    struct link polled;   /* no news would come of them, so they are looked at in turn */
+    struct link changing; /* changed, but their writers may not be done */
 };
 
 struct watcher {
@@ -37,16 +35,21 @@ struct watcher {
     struct monitor monitor;
 };
 
+/* Moves the topics of a node, and perhaps of all below it, to the end of a queue. */
+void topics_gather(void *queue, struct node *node, bool and_below);
+
 /* Whether any of its watchers saw something other than `stamp`. */
 bool topic_is_behind(const struct topic *topic, struct stamp stamp);
 
 /* Tells those watchers, and takes them to have seen `stamp`. */
 void topic_report(struct topic *topic, struct stamp stamp, enum change change);
 
+/* Puts those who read the file from this mount behind, even if its stamp stays the same. */
+void topic_outdate(struct topic *topic, uint64_t mount);
+
 /* Takes note that a reader of `topic` saw the stamp with this digest. */
 void monitor_note(struct topic *topic, bool is_new, uint64_t digest);
 
-void monitor_forget(struct topic *topic);
-
-/* Has the next poll start afresh with every topic. */
-void monitor_wake_all(struct watcher *watcher);
+/* The index's on_news. */
+void monitor_hear(struct index *index, struct node *node, const struct mount *mount,
+                  enum news news);

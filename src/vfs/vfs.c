@@ -1,6 +1,7 @@
 #include "vfs/internal.h"
 #include "vfs/pack/patched.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,12 +25,18 @@ static struct mount *find_mount(const struct vfs *vfs, uint64_t id) {
     return mount ? mount : with_id(&vfs->attached, id);
 }
 
+static void remove_mount(struct mount *mount) {
+    index_remove(mount);
+    mount_free(mount);
+}
+
 struct vfs *vfs_new(void) {
     struct vfs *vfs = calloc(1, sizeof *vfs);
     if (!vfs)
         return NULL;
     list_init(&vfs->attached);
     list_init(&vfs->opened);
+    index_init(&vfs->index);
     vfs->watcher = watcher_new(vfs);
     if (vfs->watcher)
         return vfs;
@@ -40,11 +47,13 @@ struct vfs *vfs_new(void) {
 void vfs_free(struct vfs *vfs) {
     if (!vfs)
         return;
+    index_watch(&vfs->index, false);
     watcher_free(vfs->watcher);
     for (struct link *link; (link = list_pop(&vfs->attached));)
-        mount_free(mount_of(link));
+        remove_mount(mount_of(link));
     for (struct link *link; (link = list_pop(&vfs->opened));)
-        mount_free(mount_of(link));
+        remove_mount(mount_of(link));
+    index_clear(&vfs->index);
     free(vfs);
 }
 
@@ -53,6 +62,10 @@ static bool fail_to_mount(struct error *error, const char *path) {
 }
 
 uint64_t vfs_add(struct vfs *vfs, const char *label, struct mount *mount, struct error *error) {
+    if (mount && !index_place(&vfs->index, mount, error)) {
+        remove_mount(mount);
+        mount = NULL;
+    }
     if (!mount) {
         fail_to_mount(error, label);
         return 0;
@@ -79,11 +92,13 @@ bool vfs_attach(struct vfs *vfs, uint64_t id, const char *at, const char *root,
     struct mount *mount = find_mount(vfs, id);
     if (!mount)
         return fail(error, ERROR_NOT_FOUND, "no such mount is waiting to be attached");
-    if (!mount_place(mount, at, root, error))
+    bool moves = strcmp(at, mount->at) != 0 || strcmp(root, mount->root) != 0 || !mount->top;
+    if (!mount_place(mount, at, root, error) || (moves && !index_place(&vfs->index, mount, error)))
         return fail_to_mount(error, mount->label);
-    if (with_id(&vfs->opened, id))
+    bool was_attached = !with_id(&vfs->opened, id);
+    if (!was_attached)
         put_in_stack(vfs, mount);
-    watcher_remap(vfs->watcher, mount);
+    watcher_remap(vfs->watcher, mount, was_attached);
     return true;
 }
 
@@ -102,50 +117,64 @@ void vfs_close(struct vfs *vfs, uint64_t id) {
     struct mount *mount = with_id(&vfs->attached, id);
     if (mount) {
         list_remove(&mount->in_stack);
-        watcher_remap(vfs->watcher, mount);
+        watcher_remap(vfs->watcher, mount, true);
     } else {
         mount = with_id(&vfs->opened, id);
     }
     if (mount)
-        mount_free(mount);
+        remove_mount(mount);
 }
 
-bool vfs_list(struct vfs *vfs, uint64_t id, const char *folder, entry_visitor visit, void *context,
-              struct error *error) {
-    bool ok = true;
-    if (id != 0) {
-        struct mount *mount = find_mount(vfs, id);
-        ok = !mount || mount_list(mount, folder, visit, context, error);
-    } else {
-        LIST_EACH (at, &vfs->attached)
-            ok = ok && patched_list(vfs, mount_of(at), folder, visit, context, error);
-    }
-    return ok || fail(error, error->code, "%s/: %s", folder, error_message(error));
-}
-
-/* Stops at the newest mount that has a match, and leaves that in `mount`. */
-static bool search(struct vfs *vfs, const char *name, const struct tracer *tracer,
-                   struct mount **mount, struct match *match, struct error *error) {
+bool vfs_search(struct vfs *vfs, const char *name, struct match *match, struct error *error) {
+    if (!index_ask(&vfs->index, name, error))
+        return false;
     for (struct link *at = vfs->attached.previous; at != &vfs->attached && match->count == 0;
          at = at->previous) {
-        *mount = mount_of(at);
-        if (!mount_search(*mount, name, tracer, match, error) ||
-            !patched_match(vfs, *mount, match, error))
+        struct mount *mount = mount_of(at);
+        if (index_may_have(&vfs->index, mount) &&
+            !(index_search(mount, name, match, error) && patched_match(vfs, mount, match, error)))
             return false;
     }
     return true;
 }
 
-bool vfs_stamp(struct vfs *vfs, const char *name, const struct tracer *tracer,
-               struct stamp *stamp) {
-    struct mount *mount = NULL;
+/* Searches the mount `id`, or for 0 every attached one. */
+static bool search_in(struct vfs *vfs, uint64_t id, const char *name, struct match *match,
+                      struct error *error) {
+    index_catch_up(&vfs->index, INFINITY);
+    if (id == 0)
+        return vfs_search(vfs, name, match, error);
+    struct mount *mount = find_mount(vfs, id);
+    return index_ask(&vfs->index, name, error) && (!mount || !index_may_have(&vfs->index, mount) ||
+                                                   index_search(mount, name, match, error));
+}
+
+static bool list_mount(struct vfs *vfs, struct mount *mount, bool is_alone, const char *folder,
+                       entry_visitor visit, void *context, struct error *error) {
+    bool holds = mount_holds(mount, folder);
+    if (holds && !index_may_have(&vfs->index, mount))
+        return true;
+    return (!holds || index_refresh(mount, error)) &&
+           (is_alone ? mount_list(mount, folder, visit, context, error)
+                     : patched_list(vfs, mount, folder, visit, context, error));
+}
+
+bool vfs_list(struct vfs *vfs, uint64_t id, const char *folder, entry_visitor visit, void *context,
+              struct error *error) {
+    index_catch_up(&vfs->index, INFINITY);
+    /* A search teaches a large index which of the mounts have the folder. */
     struct match match = {0};
-    struct error error = {0};
-    bool ok = search(vfs, name, tracer, &mount, &match, &error);
-    *stamp = match.count == 1 ? match.stamp : (struct stamp){0};
+    bool ok = id != 0 || !vfs->index.is_large || vfs_search(vfs, folder, &match, error);
     match_clear(&match);
-    error_clear(&error);
-    return ok;
+    ok = ok && index_ask(&vfs->index, folder, error);
+    if (id != 0) {
+        struct mount *mount = find_mount(vfs, id);
+        ok = ok && (!mount || list_mount(vfs, mount, true, folder, visit, context, error));
+    } else {
+        LIST_EACH (at, &vfs->attached)
+            ok = ok && list_mount(vfs, mount_of(at), false, folder, visit, context, error);
+    }
+    return ok || fail(error, error->code, "%s/: %s", folder, error_message(error));
 }
 
 static bool fail_not_found(const struct vfs *vfs, const char *name, struct error *error) {
@@ -173,8 +202,8 @@ static char *spelled(const struct mount *mount, const struct text *path) {
     return text_take(&name);
 }
 
-static bool fail_ambiguous(const struct mount *mount, const char *name, const struct match *match,
-                           struct error *error) {
+static bool fail_ambiguous(const char *name, const struct match *match, struct error *error) {
+    const struct mount *mount = match->mount;
     char *names[] = {spelled(mount, &match->paths[0]), spelled(mount, &match->paths[1])};
     if (names[0] && names[1]) {
         int first = strcmp(names[0], names[1]) > 0;
@@ -189,34 +218,41 @@ static bool fail_ambiguous(const struct mount *mount, const char *name, const st
     return false;
 }
 
-static bool take_file(const struct mount *mount, struct match *match, struct file *file,
+static bool take_file(const struct vfs *vfs, struct match *match, struct file *file,
                       struct error *error) {
-    file->source = source_retain(mount->source);
-    file->name = spelled(mount, &match->paths[0]);
+    struct source *source = match->mount->source;
+    file->source = source_retain(source);
+    file->name = spelled(match->mount, &match->paths[0]);
     file->path = text_take(&match->paths[0]);
     file->stamp = match->stamp;
-    if (file->name && file->path)
-        return true;
-    file_close(file);
-    return fail_out_of_memory(error);
+    if (!file->name || !file->path) {
+        file_close(file);
+        return fail_out_of_memory(error);
+    }
+    if (source->type->is_live) {
+        file->is_fresh_but_heard =
+            vfs->index.is_watching && !match->is_unheard && disk_stamp_is_fresh(file->stamp);
+    } else {
+        file->member = (struct member *)archive_member((struct archive *)source, file->path);
+        atomic_fetch_add(&file->member->unserved, 1);
+    }
+    return true;
 }
 
 bool vfs_find_in(struct vfs *vfs, uint64_t id, const char *name, struct file *file,
                  struct error *error) {
     *file = (struct file){0};
-    struct mount *mount = id != 0 ? find_mount(vfs, id) : NULL;
     struct match match = {0};
     struct error cause = {0};
-    bool ok = id == 0 ? search(vfs, name, NULL, &mount, &match, &cause)
-                      : !mount || mount_search(mount, name, NULL, &match, &cause);
+    bool ok = search_in(vfs, id, name, &match, &cause);
     if (!ok)
         fail(error, cause.code, "%s: %s", name, error_message(&cause));
-    else if (!mount || match.count == 0)
+    else if (match.count == 0)
         ok = fail_not_found(vfs, name, error);
     else if (match.count > 1)
-        ok = fail_ambiguous(mount, name, &match, error);
+        ok = fail_ambiguous(name, &match, error);
     else
-        ok = take_file(mount, &match, file, error);
+        ok = take_file(vfs, &match, file, error);
     match_clear(&match);
     error_clear(&cause);
     return ok;

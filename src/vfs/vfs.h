@@ -9,6 +9,7 @@
 struct vfs;
 struct source;
 struct opening;
+struct member;
 
 /* Tells one state of a file from another. Zero stands for no file. */
 struct stamp {
@@ -22,6 +23,10 @@ struct file {
     char *name; /* as the mount spells it, which may differ in case from what was asked for */
     char *path; /* inside the source */
     struct stamp stamp;
+    struct member *member; /* NULL unless it is in an archive */
+
+    /* Its stamp is so fresh that another edit might keep it, but the watches would hear of one. */
+    bool is_fresh_but_heard;
 };
 
 enum entry_kind {

@@ -1,6 +1,7 @@
 #include "vfs/disk.h"
 #include "vfs/topic.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,16 +27,19 @@ struct watcher *watcher_new(struct vfs *vfs) {
     struct watcher *watcher = calloc(1, sizeof *watcher);
     if (watcher) {
         watcher->vfs = vfs;
+        vfs->index.on_news = monitor_hear;
         list_init(&watcher->monitor.woken);
         list_init(&watcher->monitor.polled);
-        list_init(&watcher->monitor.settling);
+        list_init(&watcher->monitor.changing);
     }
     return watcher;
 }
 
 static void free_topic(struct map_entry *entry) {
     struct topic *topic = CONTAINER_OF(entry, struct topic, by_name);
-    monitor_forget(topic);
+    if (topic->node)
+        index_remove_topic(&topic->watcher->vfs->index, topic->node, &topic->in_node);
+    list_remove(&topic->in_queue);
     free(topic);
 }
 
@@ -50,7 +54,6 @@ void watcher_free(struct watcher *watcher) {
     map_clear(&watcher->watches, free_watch);
     for (int kind = TOPIC_FILE; kind <= TOPIC_TYPE; kind++)
         map_clear(&watcher->topics[kind], free_topic);
-    notifier_free(watcher->monitor.notifier);
     free(watcher);
 }
 
@@ -66,16 +69,21 @@ static struct topic *make_topic(struct watcher *watcher, enum topic_kind kind, c
         return topic;
     size_t length = strlen(name);
     topic = calloc(1, sizeof *topic + length + 1);
-    if (!topic || !map_add(&watcher->topics[kind], &topic->by_name,
-                           memcpy(topic->name, name, length + 1), length)) {
-        free(topic);
+    if (!topic)
         return NULL;
-    }
     topic->watcher = watcher;
     topic->kind = kind;
     list_init(&topic->watches);
+    list_init(&topic->in_node);
     list_init(&topic->in_queue);
-    return topic;
+    if (kind == TOPIC_FILE)
+        topic->node = index_add_topic(&watcher->vfs->index, name, &topic->in_node);
+    if ((topic->node || kind != TOPIC_FILE) &&
+        map_add(&watcher->topics[kind], &topic->by_name, memcpy(topic->name, name, length + 1),
+                length))
+        return topic;
+    free_topic(&topic->by_name);
+    return NULL;
 }
 
 static void drop_if_unwatched(struct topic *topic) {
@@ -199,8 +207,13 @@ bool watch_can_read_all(const struct watch_set *set) {
 }
 
 static struct stamp current_stamp(const struct topic *topic) {
-    struct stamp stamp;
-    return vfs_stamp(topic->watcher->vfs, topic->name, NULL, &stamp) ? stamp : unknown;
+    struct match match = {0};
+    struct error error = {0};
+    struct stamp stamp =
+        vfs_search(topic->watcher->vfs, topic->name, &match, &error) ? match.stamp : unknown;
+    match_clear(&match);
+    error_clear(&error);
+    return stamp;
 }
 
 static void report(struct watch *watch, struct stamp stamp, enum change change) {
@@ -227,11 +240,21 @@ void topic_report(struct topic *topic, struct stamp stamp, enum change change) {
     }
 }
 
+void topic_outdate(struct topic *topic, uint64_t mount) {
+    LIST_EACH (at, &topic->watches) {
+        struct watch *watch = CONTAINER_OF(at, struct watch, in_topic);
+        if (watch->mount == mount)
+            watch->digest++;
+    }
+}
+
 void watch_check(struct watch_set *set) {
     LIST_EACH (at, &set->watches) {
         struct watch *watch = CONTAINER_OF(at, struct watch, in_set);
-        if (watch->pairing.topic->kind == TOPIC_FILE)
-            report(watch, current_stamp(watch->pairing.topic), CHANGE_EDITED);
+        if (watch->pairing.topic->kind != TOPIC_FILE)
+            continue;
+        index_catch_up(&watch->pairing.topic->watcher->vfs->index, INFINITY);
+        report(watch, current_stamp(watch->pairing.topic), CHANGE_EDITED);
     }
 }
 
@@ -245,27 +268,36 @@ void watch_announce(struct vfs *vfs, enum topic_kind kind, const char *name) {
     }
 }
 
-/* Whether the mount has the name, had it when somebody read it, or may remove it. */
-static bool is_involved(struct mount *mount, const struct topic *topic) {
-    if (mount->source->removed)
-        return true;
-    LIST_EACH (at, &topic->watches) {
-        if (CONTAINER_OF(at, struct watch, in_topic)->mount == mount->id)
-            return true;
-    }
-    struct match match = {0};
-    struct error error = {0};
-    bool may_have_it = !mount_search(mount, topic->name, NULL, &match, &error) || match.count > 0;
-    match_clear(&match);
-    error_clear(&error);
-    return may_have_it;
+void topics_gather(void *queue, struct node *node, bool and_below) {
+    LIST_EACH (at, &node->topics)
+        list_append(queue, &CONTAINER_OF(at, struct topic, in_node)->in_queue);
+    if (and_below && node->topics_below > 0)
+        LIST_EACH (at, &node->children)
+            topics_gather(queue, CONTAINER_OF(at, struct node, in_parent), true);
 }
 
-void watcher_remap(struct watcher *watcher, struct mount *mount) {
-    for (struct map_entry *entry = NULL; (entry = map_next(&watcher->topics[TOPIC_FILE], entry));) {
-        struct topic *topic = CONTAINER_OF(entry, struct topic, by_name);
-        if (!is_involved(mount, topic))
-            continue;
+/* The files that were read from the mount, which it may no longer have. */
+static void gather_read(struct watcher *watcher, const struct mount *mount, struct link *queue) {
+    for (struct map_entry *entry = NULL; (entry = map_next(&watcher->watches, entry));) {
+        const struct watch *watch = CONTAINER_OF(entry, struct watch, by_pairing);
+        if (watch->mount == mount->id && watch->pairing.topic->kind == TOPIC_FILE)
+            list_append(queue, &watch->pairing.topic->in_queue);
+    }
+}
+
+void watcher_remap(struct watcher *watcher, struct mount *mount, bool was_attached) {
+    struct index *index = &watcher->vfs->index;
+    index_catch_up(index, INFINITY);
+    struct link involved;
+    list_init(&involved);
+    index_visit_topics(mount, topics_gather, &involved);
+    if (mount->source->removed) /* a patch also takes files away from the packs below it */
+        topics_gather(&involved, &index->tree.top, true);
+    if (was_attached)
+        gather_read(watcher, mount, &involved);
+    while (!list_is_empty(&involved)) {
+        struct topic *topic = CONTAINER_OF(involved.next, struct topic, in_queue);
+        list_append(&watcher->monitor.woken, &topic->in_queue);
         struct stamp stamp = current_stamp(topic);
         LIST_EACH (at, &topic->watches) {
             struct watch *watch = CONTAINER_OF(at, struct watch, in_topic);
@@ -273,5 +305,4 @@ void watcher_remap(struct watcher *watcher, struct mount *mount) {
                 report(watch, stamp, CHANGE_REDEFINED);
         }
     }
-    monitor_wake_all(watcher);
 }

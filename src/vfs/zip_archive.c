@@ -89,7 +89,7 @@ static bool read_member(const struct zip_archive *zip, zip_t *reader, const stru
                         const struct reading *reading, struct error *error) {
     zip_stat_t info;
     if (libzip.zip_stat_index(reader, member->number, 0, &info) != 0 ||
-        !stamps_equal(stamp_of(&info), member->status.stamp))
+        info.size != member->status.stamp.size || info.crc != member->status.stamp.identity)
         return fail(error, ERROR_IO, "the archive was overwritten while it was in use");
     bool is_over_limit = info.size > reading->max_bytes && reading->count > reading->max_bytes;
     if ((!is_over_limit && !check_entry(zip, &info, error)) ||
