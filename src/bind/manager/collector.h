@@ -7,6 +7,8 @@
 
 #include "bind/call.h"
 
+#include <stdint.h>
+
 struct collector {
     uint64_t loads_seen, bytes_seen; /* the cache's totals, at the last collector_after_call */
     size_t survived; /* the fewest native bytes there have been since dropped handles were sought */
