@@ -3,31 +3,49 @@
 --- A back end's primitives, for lua/resman/gfx. They raise on failure. What they make has those
 --- methods of LÖVE's `Image`, `Source` and `Font` that resman calls.
 ---@class resman.Device
----@field can_draw boolean
+---@field update? fun() called once a frame
 local device = {}
 
+---@return boolean whether there is a window just now
+function device.can_draw() end
+
+--- A *draft* holds pixels in the back end's own memory, until it becomes a texture or refills one.
 ---@param width integer
 ---@param height integer
----@param old any a texture of that size whose pixels are to be replaced
+---@param old any a texture of that size that the draft will refill
 ---@return any draft
-function device.begin_texture(width, height, old) end
+function device.begin_draft(width, height, old) end
 
 ---@param draft any
 ---@param loan userdata
----@param address lightuserdata of a `struct pixel_source`
+---@param address lightuserdata
 ---@param first integer
 ---@param count integer
 function device.write_rows(draft, loan, address, first, count) end
 
----@param draft any
----@param old any
----@param filter string
----@param wrap string
----@return any texture
-function device.finish_texture(draft, old, filter, wrap) end
+--- For a loader, which it may suspend. A failure names the file.
+---@param ctx resman.Context
+---@param name string
+---@param depth? 8|16
+---@return any draft
+function device.load_draft(ctx, name, depth) end
 
----@param texture any that no script has seen
-function device.free_texture(texture) end
+--- Uses up the draft.
+---@param draft any
+---@param options resman.TextureOptions
+---@return any texture
+---@return number bytes
+function device.new_texture(draft, options) end
+
+---@param texture any
+---@param draft any
+---@return boolean whether `refill` can take them
+function device.fits(texture, draft) end
+
+--- Uses up the draft.
+---@param texture any
+---@param draft any
+function device.refill(texture, draft) end
 
 ---@param value any
 ---@return boolean
@@ -58,22 +76,74 @@ function device.tint(r, g, b, a) end
 ---@return number bottom
 function device.visible() end
 
+--- For a loader, like `load_draft`.
+---@param ctx resman.Context
 ---@param bytes string
 ---@param file string
----@return any sound
----@return integer size
-function device.new_sound(bytes, file) end
+---@param most_seconds number
+---@return any sound false if it is longer
+---@return number size its bytes, or else its seconds
+function device.new_sound(ctx, bytes, file, most_seconds) end
 
+--- For a loader, like `load_draft`.
+---@param ctx resman.Context
 ---@param bytes string
 ---@param file string
 ---@return any music
-function device.new_music(bytes, file) end
+function device.new_music(ctx, bytes, file) end
 
 ---@param bytes string
 ---@param file string
 ---@param size integer
+---@param hinting string
 ---@return any font
-function device.new_font(bytes, file, size) end
+function device.new_font(bytes, file, size, hinting) end
+
+---@param image resman.Image
+---@param glyphs string
+---@param spacing integer
+---@return any font
+function device.new_image_font(image, glyphs, spacing) end
+
+---@param font resman.BitmapFont
+---@return any font
+function device.new_bitmap_font(font) end
+
+---@class resman.LoveDevice: resman.Device
+local love_device = {}
+
+--- For a loader: runs a decoder of LÖVE's on a worker. See lua/resman/love/decoders.lua.
+---@param ctx resman.Context
+---@param decoder "image"|"samples"|"sound"|"music"
+---@param bytes string
+---@param file string
+---@param most_seconds? number
+---@return any object
+---@return number size
+function love_device.decode(ctx, decoder, bytes, file, most_seconds) end
+
+--- For a loader: a new `ImageData` or `CompressedImageData`.
+---@param ctx resman.Context
+---@param name string
+---@param depth? 8|16
+---@return any data
+function love_device.load_pixels(ctx, name, depth) end
+
+---@param image resman.Image
+---@return any data a new `ImageData`
+function love_device.copy_pixels(image) end
+
+---@param object any
+---@param filter string|string[]
+function love_device.set_filter(object, filter) end
+
+--- What a manager knows of its back end.
+---@class resman.Backend
+---@field update fun() told of every frame, and once more after closing
+---@field device resman.Device
+---@field asset_types table<string, string> what `rm.assets` and `g:add` load in place of a type
+---@field unclaimed_types table<string, string> by extension, for files that no loader claims
+---@field never_drawn table<string, true> the types whose images are not uploaded
 
 --- What maps are drawn with. Quads of one texture that follow each other become one draw call.
 ---@class resman.Painter
@@ -114,7 +184,8 @@ local core = {}
 function core.visit_pixels(image, visitor) end
 
 ---@param visitor function?
-function core.set_uploader(visitor) end
+---@param never_drawn? table<string, true>
+function core.set_uploader(visitor, never_drawn) end
 
 ---@param value any
 ---@return resman.ImageRecord?
@@ -127,3 +198,45 @@ function core.shown_frame(value) end
 --- See src/bind/types/animator.h.
 ---@param make function
 function core.index_animators(make) end
+
+--- See src/bind/loaders/lookout.h for these.
+---@param dependency resman.Handle
+---@return true? ok
+---@return string? message
+---@return string? code
+function core.let_go(dependency) end
+
+---@return userdata? lookout
+---@return string? message
+---@return string? code
+function core.new_lookout() end
+
+---@param lookout userdata
+---@return boolean
+function core.is_alerted(lookout) end
+
+---@return boolean
+function core.take_alert() end
+
+---@param bytes string|lightuserdata
+---@param size? number
+---@return number
+function core.checksum(bytes, size) end
+
+--- See src/bind/loaders/side_job.h for these.
+---@param code string
+---@param c_function function
+---@return userdata states
+function core.new_side_states(code, c_function) end
+
+---@param states userdata
+---@param ... boolean|number|string|resman.Image
+---@return true? ok
+---@return string? message
+---@return string? code
+function core.start_side_job(states, ...) end
+
+---@return true? ok
+---@return string? message
+---@return string? code
+function core.end_side_job() end

@@ -1,19 +1,19 @@
 -- The back end for LÖVE 11. Its parts are in the folder love/.
+local add_types = require("resman.love.types")
 local backend = require("resman.gfx")
 local check = require("resman.support.check")
 local mount_game = require("resman.love.game_files")
+local checks = require("resman.gfx.params")
 local new_device = require("resman.love.device")
 local save_folder = require("resman.love.save_folder")
-local shaders = require("resman.love.shaders")
-local textures = require("resman.gfx.textures")
 
 ---@class resman.LoveOptions
 ---@field root? string the folder of the game that holds its assets
----@field filter? "linear"|"nearest" by default, LÖVE's own default
+---@field filter? string|string[] "linear", "nearest", or one of each for min and mag
 
 local love = rawget(_G, "love")
 
-local OPTIONS = { root = check.string, filter = textures.check_filter }
+local OPTIONS = { root = check.string, filter = checks.filter }
 
 ---Mounts the game's files and its save folder, and adds LÖVE's objects as types.
 ---@param rm resman.Manager
@@ -28,9 +28,9 @@ local function attach(rm, options)
   check.options(options, OPTIONS, "attach options")
   mount_game(rm, { root = options.root or "" })
   save_folder.mount(rm, options.root or "", false)
-  local filter = options.filter or love.graphics and love.graphics.getDefaultFilter() or "linear"
-  local gfx = backend.attach(rm, new_device(filter), filter)
-  rm:register("shader", shaders)
+  local device = new_device(rm, options.filter)
+  local gfx, kept = backend.attach(rm, device, options.filter)
+  add_types(rm, kept, device, options.filter)
   return gfx
 end
 

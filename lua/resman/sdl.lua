@@ -1,13 +1,14 @@
 -- The back end for plain Lua: a window, drawing and sound on SDL2. Its native half is in src/sdl.
 local backend = require("resman.gfx")
 local check = require("resman.support.check")
-local textures = require("resman.gfx.textures")
+local checks = require("resman.gfx.params")
+local new_device = require("resman.sdl.device")
 
 ---@class resman.SdlOptions
 ---@field title? string
 ---@field width? integer
 ---@field height? integer
----@field filter? "linear"|"nearest"
+---@field filter? string|string[] "linear" or "nearest"
 ---@field scale? number window pixels for each unit that is drawn
 ---@field resizable? boolean
 ---@field vsync? boolean false: `present` never waits
@@ -21,7 +22,7 @@ local OPTIONS = {
   title = check.string,
   width = check_side,
   height = check_side,
-  filter = textures.check_filter,
+  filter = checks.filter,
   scale = function(scale, what)
     check.number(scale, what, 1 / 64)
     if scale > 64 then
@@ -62,83 +63,6 @@ local function open_screen(options)
     screen:set_scale(options.scale)
   end
   return screen
-end
-
----@param rm resman.Manager
----@param screen any
----@return resman.Device
-local function new_device(rm, screen)
-  local device = { can_draw = true }
-
-  function device.begin_texture(width, height, old)
-    return old or screen:new_texture(width, height)
-  end
-
-  function device.write_rows(texture, loan, _, first, count)
-    screen:write_rows(texture, loan, first, count)
-  end
-
-  function device.finish_texture(texture, _, filter)
-    screen:set_filter(texture, filter == "linear")
-    return texture
-  end
-
-  function device.free_texture(texture)
-    texture:release()
-  end
-
-  function device.is_texture(value)
-    return screen:is_texture(value)
-  end
-
-  function device.new_quad()
-    return { 0, 0, 0, 0 }
-  end
-
-  function device.set_quad(quad, x, y, w, h)
-    quad[1], quad[2], quad[3], quad[4] = x, y, w, h
-  end
-
-  function device.draw(texture, quad, ...)
-    screen:draw(texture, quad[1], quad[2], quad[3], quad[4], ...)
-  end
-
-  function device.tint(...)
-    screen:tint(...)
-  end
-
-  function device.text(...)
-    screen:text(...)
-  end
-
-  function device.visible()
-    local width, height = screen:size() -- rounded down, under a scale
-    return 0, 0, width + 1, height + 1
-  end
-
-  -- A game without sound never opens the audio device.
-  local function open_audio()
-    local problem = screen:open_audio()
-    if problem then
-      rm:_log("warning", ("there is no audio device, so all is silent (%s)"):format(problem))
-    end
-  end
-
-  function device.new_sound(bytes)
-    open_audio()
-    return screen:new_sound(bytes)
-  end
-
-  function device.new_music(bytes)
-    open_audio()
-    return screen:new_music(bytes)
-  end
-
-  function device.new_font(bytes, _, size)
-    return screen:new_font(bytes, size)
-  end
-
-  return device --[[@as resman.Device]]
 end
 
 ---From SDL's name for a key to LÖVE's.
@@ -185,7 +109,8 @@ local function attach(rm, options)
   options = options == nil and {} or options --[[@as resman.SdlOptions]]
   check.options(options, OPTIONS, "attach options")
   local screen = open_screen(options)
-  local gfx, detach = backend.attach(rm, new_device(rm, screen), options.filter or "linear")
+  local filter = options.filter or "linear"
+  local gfx, _, detach = backend.attach(rm, new_device(rm, screen, filter), filter)
   ---@cast gfx resman.Window
   add_window(gfx, screen)
 

@@ -9,6 +9,11 @@ local SHARED_SPECS = {
   "spec/backends/draw_spec.lua",
   "spec/backends/texture_spec.lua",
   "spec/backends/audio_spec.lua",
+  "spec/backends/font_spec.lua",
+  "spec/backends/kept_spec.lua",
+  "spec/backends/love_types_spec.lua",
+  "spec/backends/sound_formats_spec.lua",
+  "spec/backends/texture_params_spec.lua",
 }
 
 local CONF = [[

@@ -65,6 +65,13 @@ function rig.wav(seconds)
   return "RIFF" .. little_endian(#body, 4) .. body
 end
 
+--- A picture of one colour, large enough that a texture of it keeps no image.
+function rig.square(letter, side)
+  return support.png(side or 80, side or 80, COLORS[letter])
+end
+
+rig.little_endian = little_endian
+
 --- resman.sdl's `attach`, for the length of a spec.
 function rig.open_window(rm, options)
   for _, name in ipairs(os.getenv("RESMAN_ON_DISPLAY") and {} or DRIVERS) do

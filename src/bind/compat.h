@@ -41,4 +41,8 @@ typedef int lua_KContext;
 #define lua_newuserdatauv(L, size, values) lua_newuserdata(L, size)
 #define lua_getuservalue lua_getfenv
 #define lua_setuservalue lua_setfenv
+#else
+/* Only LuaJIT needs a function for this, since pushing one can raise there. */
+#define lua_cpcall(L, function, context)                                                           \
+    (lua_pushcfunction(L, function), lua_pushlightuserdata(L, context), lua_pcall(L, 1, 0, 0))
 #endif

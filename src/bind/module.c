@@ -7,8 +7,10 @@
 #include "bind/handles/request.h"
 #include "bind/loaders/builder.h"
 #include "bind/loaders/document.h"
+#include "bind/loaders/lookout.h"
 #include "bind/loaders/script.h"
 #include "bind/loaders/script_image.h"
+#include "bind/loaders/side_job.h"
 #include "bind/manager/files.h"
 #include "bind/manager/inspect.h"
 #include "bind/manager/manager.h"
@@ -44,6 +46,7 @@ static const struct binding *const binding_lists[] = {
     member_bindings,   hot_bindings,          script_bindings,  file_bindings,
     document_bindings, script_image_bindings, drawing_bindings, builder_bindings,
     pack_bindings,     sandbox_bindings,      params_bindings,  collector_bindings,
+    lookout_bindings,  side_job_bindings,
 };
 
 static const struct native_type {

@@ -9,6 +9,8 @@
 enum {
     MOST_CHANNELS = 256,
     BUFFER_SAMPLES = 1024,
+    RIFF_HEADER = 12,
+    CHUNK_HEADER = 8,
 };
 
 /* A sound's clones share its samples. */
@@ -29,6 +31,7 @@ struct source {
     int channel;
 
     Mix_Music *music;
+    int file_size;
     char file[]; /* that music is streamed from */
 };
 
@@ -110,7 +113,42 @@ static bool start_sound(struct source *source) {
     return source->playing != NULL;
 }
 
+/* Gives every chunk of a WAV file that is called `from` the name `to`, and says whether there was
+ * one. Like SDL_mixer, it expects no padding after a chunk. */
+static bool rename_chunks(struct source *source, const char *from, const char *to) {
+    const size_t size = (size_t)source->file_size;
+    bool found = false;
+    if (size < RIFF_HEADER || memcmp(source->file, "RIFF", 4) != 0)
+        return false;
+    for (Uint64 at = RIFF_HEADER; at + CHUNK_HEADER <= size;) {
+        if (memcmp(source->file + at, from, 4) == 0) {
+            memcpy(source->file + at, to, 4);
+            found = true;
+        }
+        Uint32 length = 0;
+        memcpy(&length, source->file + at + 4, sizeof length);
+        at += CHUNK_HEADER + (Uint64)SDL_SwapLE32(length);
+    }
+    return found;
+}
+
+/* SDL_mixer repeats the loop in a WAV's `smpl` chunk even when asked to play once, so the chunk is
+ * hidden unless the music loops. The file is opened again when that changes. */
+static bool open_music(struct source *source) {
+    bool has_changed = source->loops ? rename_chunks(source, "SMPL", "smpl")
+                                     : rename_chunks(source, "smpl", "SMPL");
+    if (source->music && !has_changed)
+        return true;
+    Mix_Music *music = Mix_LoadMUS_RW(SDL_RWFromConstMem(source->file, source->file_size), true);
+    if (music) {
+        Mix_FreeMusic(source->music);
+        source->music = music;
+    }
+    return source->music != NULL;
+}
+
 static bool start_music(struct source *source) {
+    open_music(source);
     source->object.screen->music = &source->object;
     apply_volume(source);
     return Mix_PlayMusic(source->music, source->loops ? -1 : 1) == 0;
@@ -152,6 +190,21 @@ static int set_pitch(lua_State *L) {
 static int set_looping(lua_State *L) {
     check_source(L)->loops = lua_toboolean(L, 2);
     return 0;
+}
+
+static int get_volume(lua_State *L) {
+    lua_pushnumber(L, check_source(L)->volume);
+    return 1;
+}
+
+static int get_pitch(lua_State *L) {
+    lua_pushnumber(L, check_source(L)->pitch);
+    return 1;
+}
+
+static int get_looping(lua_State *L) {
+    lua_pushboolean(L, check_source(L)->loops);
+    return 1;
 }
 
 /* In seconds; negative if the format does not tell. */
@@ -199,6 +252,9 @@ static const struct class source_class = {
             {"setVolume", set_volume},
             {"setPitch", set_pitch},
             {"setLooping", set_looping},
+            {"getVolume", get_volume},
+            {"getPitch", get_pitch},
+            {"isLooping", get_looping},
             {"getDuration", get_duration},
             {"clone", clone_sound},
             {0},
@@ -280,6 +336,6 @@ int screen_new_music(lua_State *L) {
     struct source *made = new_source(L, length);
     object_adopt(L, &made->object);
     memcpy(made->file, bytes, length);
-    made->music = Mix_LoadMUS_RW(SDL_RWFromConstMem(made->file, (int)length), true);
-    return made->music ? 1 : object_fail(L, &made->object, "not music that can be read");
+    made->file_size = (int)length;
+    return open_music(made) ? 1 : object_fail(L, &made->object, "not music that can be read");
 }

@@ -30,11 +30,20 @@ static const char *check_text(lua_State *L, int index) {
     return lua_tostring(L, index);
 }
 
-/* Pushes the line that `*text` starts with, and moves on to the next, or to NULL. */
+/* Pushes the line that `*text` starts with, and moves on to the next, or to NULL. As in LÖVE, a tab
+ * is four spaces and a carriage return is nothing. */
 static const char *push_line(lua_State *L, const char **text) {
-    size_t length = strcspn(*text, "\n");
-    lua_pushlstring(L, *text, length);
-    *text = (*text)[length] ? *text + length + 1 : NULL;
+    luaL_Buffer line;
+    luaL_buffinit(L, &line);
+    const char *at = *text;
+    for (; *at && *at != '\n'; at++) {
+        if (*at == '\t')
+            luaL_addstring(&line, "    ");
+        else if (*at != '\r')
+            luaL_addchar(&line, *at);
+    }
+    *text = *at ? at + 1 : NULL;
+    luaL_pushresult(&line);
     return lua_tostring(L, -1);
 }
 
@@ -61,8 +70,14 @@ static const struct class font_class = {
     .methods = (const luaL_Reg[]){{"getWidth", get_width}, {"getHeight", get_height}, {0}},
 };
 
-/* new_font(bytes, size) */
+/* new_font(bytes, size, hinting) */
 int screen_new_font(lua_State *L) {
+    static const char *const hintings[] = {[TTF_HINTING_NORMAL] = "normal",
+                                           [TTF_HINTING_LIGHT] = "light",
+                                           [TTF_HINTING_MONO] = "mono",
+                                           [TTF_HINTING_NONE] = "none",
+                                           NULL};
+    int hinting = luaL_checkoption(L, 4, NULL, hintings);
     size_t length = 0;
     const char *bytes = luaL_checklstring(L, 2, &length);
     int size = (int)luaL_checkinteger(L, 3);
@@ -73,7 +88,10 @@ int screen_new_font(lua_State *L) {
     screen->has_fonts = screen->has_fonts || TTF_Init() == 0;
     if (screen->has_fonts)
         made->font = TTF_OpenFontRW(SDL_RWFromConstMem(made->file, (int)length), true, size);
-    return made->font ? 1 : object_fail(L, &made->object, "not a font that can be read");
+    if (!made->font)
+        return object_fail(L, &made->object, "not a font that can be read");
+    TTF_SetFontHinting(made->font, hinting);
+    return 1;
 }
 
 /* A line is one texture, so only as much of it is drawn as any renderer can take. */

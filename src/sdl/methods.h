@@ -1,4 +1,4 @@
-/* A screen's methods, by the file that has them. lua/resman/sdl.lua is their only caller. */
+/* A screen's methods, by the file that has them. Only resman.sdl calls them. */
 #pragma once
 
 #include "sdl/object.h"
@@ -6,6 +6,7 @@
 /* texture.c */
 int screen_new_texture(lua_State *L);
 int screen_write_rows(lua_State *L);
+int screen_take_pixels(lua_State *L);
 int screen_set_filter(lua_State *L);
 int screen_is_texture(lua_State *L);
 int screen_draw(lua_State *L);

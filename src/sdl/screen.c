@@ -184,6 +184,7 @@ const struct class screen_class = {
             {"screenshot", screenshot},
             {"new_texture", screen_new_texture},
             {"write_rows", screen_write_rows},
+            {"take_pixels", screen_take_pixels},
             {"set_filter", screen_set_filter},
             {"is_texture", screen_is_texture},
             {"draw", screen_draw},

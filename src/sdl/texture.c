@@ -104,6 +104,22 @@ int screen_write_rows(lua_State *L) {
     return 0;
 }
 
+/* take_pixels(texture, other): the other is released. */
+int screen_take_pixels(lua_State *L) {
+    struct texture *texture = check_own_object(L, 2, &texture_class);
+    struct texture *other = check_own_object(L, 3, &texture_class);
+    luaL_argcheck(L, other->width == texture->width && other->height == texture->height, 3,
+                  "another size");
+    SDL_Texture *old = texture->texture;
+    SDL_ScaleMode mode = SDL_ScaleModeLinear;
+    SDL_GetTextureScaleMode(old, &mode);
+    SDL_SetTextureScaleMode(other->texture, mode);
+    texture->texture = other->texture;
+    other->texture = old;
+    object_release(&other->object);
+    return 0;
+}
+
 /* set_filter(texture, is_linear) */
 int screen_set_filter(lua_State *L) {
     const struct texture *texture = check_own_object(L, 2, &texture_class);

@@ -162,6 +162,18 @@ bool watch_merge(struct watch_set *set, const struct watch_set *from) {
     return true;
 }
 
+bool watch_take_over(struct watch_set *set, const struct watch_set *from) {
+    LIST_EACH (at, &from->watches) {
+        const struct watch *watch = CONTAINER_OF(at, struct watch, in_set);
+        struct watch *copy = subscribe(set, watch->pairing.topic, watch->mount, watch->digest);
+        if (!copy)
+            return false;
+        copy->first_digest = watch->first_digest;
+        copy->was_found = watch->was_found;
+    }
+    return true;
+}
+
 void watch_list(const struct watch_set *set, enum topic_kind kind, struct text *out) {
     LIST_EACH (at, &set->watches) {
         const struct watch *watch = CONTAINER_OF(at, struct watch, in_set);

@@ -8,10 +8,11 @@
 /* What a watched name stands for. Files change by themselves, the rest only by watch_announce. */
 enum topic_kind {
     TOPIC_FILE,
-    TOPIC_ID,      /* named without its "@" */
-    TOPIC_TAG,     /* a script's handler for an XML element */
-    TOPIC_PATCHES, /* the patches of a file, by its folded name */
-    TOPIC_TYPE,    /* a type that was asked for, or the inference of one */
+    TOPIC_ID,       /* named without its "@" */
+    TOPIC_TAG,      /* a script's handler for an XML element */
+    TOPIC_PATCHES,  /* the patches of a file, by its folded name */
+    TOPIC_RESOURCE, /* one that a script reloads, by its id */
+    TOPIC_TYPE,     /* a type that was asked for, or the inference of one */
 };
 
 /* A later value outweighs an earlier one. */
@@ -38,6 +39,9 @@ bool watch_add(struct vfs *vfs, struct watch_set *set, enum topic_kind kind, con
 
 /* Adds the names of `from`, whose stamps win. False if memory ran out. */
 bool watch_merge(struct watch_set *set, const struct watch_set *from);
+
+/* The same, as if the set's own reader had found those files. */
+bool watch_take_over(struct watch_set *set, const struct watch_set *from);
 
 /* Adds the set's names of one kind to `out`, each with its zero byte. Files that were not found are
  * left out. */

@@ -1,7 +1,8 @@
 -- Turns what a device raises into the failure of a load.
 local failure = require("resman.support.failure")
 
----What `action` raises fails the load with `code`, naming `file`.
+---What `action` raises fails the load with `code`, naming `file`. The message loses the place that
+---Lua puts before it, which is in resman's own source.
 ---@param file string
 ---@param code resman.Code
 ---@param action function
@@ -14,5 +15,6 @@ return function(file, code, action, ...)
     return value, extra
   end
   local message, own_code = failure.parse(value)
+  message = message:gsub("^[^\n]-%.lua:%d+: ", "", 1)
   failure.raise(("%s: %s"):format(file, message), own_code == "loader" and code or own_code)
 end

@@ -1,5 +1,4 @@
--- The `sound` and `music` types, and `gfx.play`.
-local attempt = require("resman.gfx.attempt")
+-- `gfx.play`, and its voices.
 local check = require("resman.support.check")
 local failure = require("resman.support.failure")
 
@@ -7,11 +6,6 @@ local failure = require("resman.support.failure")
 ---@field volume? number from 0 to 1
 ---@field loop? boolean
 ---@field pitch? number 2 is an octave higher
-
-local EXTENSIONS = { "ogg", "oga", "wav", "mp3", "flac", "mod", "xm", "it", "s3m" }
-
--- Of 16-bit stereo at 48 kHz.
-local BYTES_PER_SECOND = 192000
 
 local PLAY_OPTIONS = {
   volume = check.amount,
@@ -118,57 +112,15 @@ local function tend(rm, voice)
   end
 end
 
----A small file can decode to hours, so its length is read first, where the format tells it.
 ---@param rm resman.Manager
----@param device resman.Device
----@param bytes string
----@param name string
-local function check_length(rm, device, bytes, name)
-  local is_readable, stream = pcall(device.new_music, bytes, name)
-  local seconds = is_readable and stream:getDuration() or 0
-  if is_readable then
-    stream:release()
-  end
-  if seconds * BYTES_PER_SECOND > rm._options.limits.file_bytes then
-    local message = "%s: %.0f seconds of sound are over limits.file_bytes; load it as music"
-    failure.raise(message:format(name, seconds), "limit")
-  end
-end
-
----@param rm resman.Manager
----@param device resman.Device
-return function(rm, device)
+---@return resman.Player
+return function(rm)
   ---@type resman.Voice[]
   local voices = {}
   ---The type and name of each value, so that `gfx.play` can take one from `rm.assets`.
   local origins = setmetatable({}, { __mode = "k" })
-  local player = {}
-
-  player.sound = {
-    extensions = EXTENSIONS,
-    in_use = is_in_use,
-    load = function(ctx, name)
-      local bytes = ctx:read(name)
-      check_length(rm, device, bytes, name)
-      local sound, size = attempt(name, "invalid", device.new_sound, bytes, name)
-      origins[sound] = { "sound", name }
-      ctx:size(size)
-      return sound
-    end,
-  }
-
-  player.music = {
-    extensions = EXTENSIONS,
-    detect = function(name)
-      return ("/" .. name):lower():find("/music/", 1, true)
-    end,
-    in_use = is_in_use,
-    load = function(ctx, name)
-      local music = attempt(name, "invalid", device.new_music, ctx:read(name), name)
-      origins[music] = { "music", name }
-      return music
-    end,
-  }
+  ---@class resman.Player
+  local player = { origins = origins, is_in_use = is_in_use }
 
   ---@param what any
   ---@return resman.Handle? owning

@@ -71,7 +71,14 @@ end
 return function(rm, device, upload)
   local core = rm._core
   local peek_image, shown_frame, is_handle = core.peek_image, core.shown_frame, core.is_handle
-  local draw_quad, set_quad, quad = device.draw, device.set_quad, device.new_quad()
+  local draw_quad, set_quad, quad = device.draw, device.set_quad, nil
+
+  ---Sets the quad that all draws share. LÖVE cannot make it before there is a window.
+  local function set_shared_quad(x, y, w, h, width, height)
+    quad = quad or device.new_quad()
+    set_quad(quad, x, y, w, h, width, height)
+  end
+
   ---@type table<resman.Frame, resman.Piece>
   local pieces = setmetatable({}, { __mode = "k" })
 
@@ -126,13 +133,13 @@ return function(rm, device, upload)
     if record and frame.w > 0 and frame.h > 0 then
       sx = sx or 1
       local across = frame.flip_x and -sx or sx
-      set_quad(quad, frame.x, frame.y, frame.w, frame.h, record.width, record.height)
+      set_shared_quad(frame.x, frame.y, frame.w, frame.h, record.width, record.height)
       draw_quad(record.texture, quad, x, y, r, across, sy or abs(sx), origin_x(frame), -frame.oy)
     end
   end
 
   local function draw_whole(texture, width, height, x, y, r, sx, sy)
-    set_quad(quad, 0, 0, width, height, width, height)
+    set_shared_quad(0, 0, width, height, width, height)
     draw_quad(texture, quad, x, y, r, sx, sy or abs(sx or 1))
   end
 
@@ -214,7 +221,7 @@ return function(rm, device, upload)
 
   ---Swapping the axes is a mirroring followed by a quarter turn, which also swaps the two flips.
   local function paint_quad(record, u, v, uw, vh, x, y, w, h, flip_h, flip_v, flip_d, r)
-    set_quad(quad, u, v, uw, vh, record.width, record.height)
+    set_shared_quad(u, v, uw, vh, record.width, record.height)
     if not (flip_h or flip_v or flip_d or r) then
       draw_quad(record.texture, quad, x, y, 0, w / uw, h / vh)
       return

@@ -3,6 +3,8 @@ local audio = require("resman.gfx.audio")
 local check = require("resman.support.check")
 local drawing = require("resman.gfx.draw")
 local fonts = require("resman.gfx.fonts")
+local new_kept = require("resman.gfx.kept")
+local sounds = require("resman.gfx.sounds")
 local textures = require("resman.gfx.textures")
 local uploads = require("resman.gfx.uploads")
 
@@ -45,11 +47,12 @@ end
 
 ---@param rm resman.Manager
 ---@param device resman.Device
----@param filter string
+---@param filter? string|string[]
 ---@return resman.Gfx gfx
+---@return resman.Kept kept for the types that only this back end has
 ---@return fun() detach
 function backend.attach(rm, device, filter)
-  local images, player = uploads(rm, device, filter), audio(rm, device)
+  local images, player = uploads(rm, device, filter), audio(rm)
   local draw, painter = drawing(rm, device, images.uploaded)
   local gfx = { draw = draw, play = player.play }
   add_maps(gfx, painter)
@@ -60,17 +63,32 @@ function backend.attach(rm, device, filter)
     end
   end
 
-  -- Music comes after sound, so that it is asked first.
-  local types = {
-    { "texture", textures.definition(rm, device, filter) },
-    { "sound", player.sound },
-    { "music", player.music },
-    { "font", fonts(rm, device) },
-  }
-  for _, entry in ipairs(types) do
-    entry.undo = rm:register(entry[1], entry[2])
+  local kept, types = new_kept(rm), {}
+
+  local function add_type(type_name, definition, kind)
+    local undo = rm:register(type_name, kept.define(type_name, definition, kind))
+    types[#types + 1] = { type_name, undo = undo }
   end
-  rm._backend = { update = player.update, asset_types = { image = "texture" } }
+
+  add_type("texture", textures(device, filter))
+  add_type("sound", sounds.sound(rm, device, player))
+  add_type("music", sounds.music(rm, device, player)) -- after sound, so that it is asked first
+  add_type("font", fonts(rm, device))
+
+  local function update()
+    if device.update then
+      device.update()
+    end
+    kept.update()
+    player.update()
+  end
+  rm._backend = {
+    update = update,
+    device = device,
+    never_drawn = images.never_drawn,
+    asset_types = { image = "texture" },
+    unclaimed_types = { fnt = "font" },
+  }
 
   local function detach()
     player.stop_all()
@@ -83,7 +101,7 @@ function backend.attach(rm, device, filter)
       end
     end
   end
-  return gfx, detach
+  return gfx, kept, detach
 end
 
 return backend

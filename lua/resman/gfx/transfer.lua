@@ -19,7 +19,7 @@ Transfer.__index = Transfer
 ---@param old any
 ---@return resman.Transfer
 function Transfer.new(device, width, height, old)
-  local draft = device.begin_texture(width, height, old)
+  local draft = device.begin_draft(width, height, old)
   local self =
     { device = device, width = width, height = height, old = old, draft = draft, row = 0 }
   return setmetatable(self, Transfer)
@@ -43,11 +43,13 @@ function Transfer:send(loan, address, should_pause)
   return self.row == self.height
 end
 
----@param filter string
----@param wrap string
+---@param filter? string|string[]
 ---@return any texture
-function Transfer:finish(filter, wrap)
-  return self.device.finish_texture(self.draft, self.old, filter, wrap)
+function Transfer:finish(filter)
+  if self.old then
+    self.device.refill(self.old, self.draft)
+  end
+  return self.old or self.device.new_texture(self.draft, { filter = filter })
 end
 
 ---@return integer

@@ -15,7 +15,7 @@ local check = require("resman.support.check")
 
 ---@param rm resman.Manager
 ---@param device resman.Device
----@param filter string
+---@param filter? string|string[]
 return function(rm, device, filter)
   local core = rm._core
 
@@ -25,7 +25,7 @@ return function(rm, device, filter)
     local texture, bytes = record.texture, record.texture_bytes or 0
     record.texture, record.texture_bytes, record.is_uploaded, record.transfer = nil, nil, false, nil
     if texture then
-      device.free_texture(texture)
+      texture:release()
     end
     return -bytes
   end
@@ -47,7 +47,7 @@ return function(rm, device, filter)
       return nil
     end
     -- Each new field can run out of memory, so the one that vouches for the others is set last.
-    record.texture, record.is_uploaded = transfer:finish(filter, "clamp"), false
+    record.texture, record.is_uploaded = transfer:finish(filter), false
     record.width, record.height, record.transfer = width, height, nil
     local change = 0
     if not record.texture_bytes then
@@ -61,6 +61,9 @@ return function(rm, device, filter)
   end
 
   local function send_while_loading(record, loan, address, width, height, version)
+    if not device.can_draw() then
+      return 0
+    end
     -- An upload is put off only once, so that it ends even if there is never time left.
     if not (record.is_uploaded or record.has_waited) and core.should_pause() then
       record.has_waited = true
@@ -76,7 +79,8 @@ return function(rm, device, filter)
     return change
   end
 
-  local uploads = {}
+  ---A load of one of the types in `never_drawn` only copies its images, so they are not uploaded.
+  local uploads = { never_drawn = { texture = true, font = true } }
 
   ---The record of an image with its texture up to date, or nil while the image is loading.
   ---@param image any
@@ -107,6 +111,6 @@ return function(rm, device, filter)
     end
   end
 
-  core.set_uploader(device.can_draw and send_while_loading or nil)
+  core.set_uploader(send_while_loading, uploads.never_drawn)
   return uploads
 end

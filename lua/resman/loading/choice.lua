@@ -20,6 +20,7 @@ local names = require("resman.support.names")
 ---@field unload? function
 ---@field in_use? function
 ---@field on_swap? fun(new: any, old: any): any for resman's own types; see `driver.swap`
+---@field on_finish? fun(value: any) called once the loader in front has returned too
 ---@field methods table<string, function>
 ---@field checks? table<string, function> for each param
 ---@field gives_way? boolean a name that no loader accepts goes to the next oldest, if there is one
@@ -252,6 +253,15 @@ end
 ---@return string?
 function Manager:_asset_type(name)
   return self:_as_asset(self:_infer_type(name))
+end
+
+---The type that a back end has for a file which no loader claims. It is asked last, and never for a
+---glob, so that such a file cannot get in the way of those beside it.
+---@param name string
+---@return string?
+function Manager:_unclaimed_type(name)
+  local extension = self._backend and names.path(name):match("%.([^./]+)$")
+  return extension and self._backend.unclaimed_types[extension:lower()]
 end
 
 ---To be called when a loader or an id has changed, since a request may then lead elsewhere.

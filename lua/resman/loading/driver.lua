@@ -120,6 +120,9 @@ local function finish_value(record, value)
   local kept, in_use, on_swap = { value = value, loader = record.loader }, nil, nil
   for _, made in ipairs(record.made) do
     local loader = made[1]
+    if loader.on_finish then
+      loader.on_finish(made[2])
+    end
     if loader.unload or loader.in_use or loader.on_swap then
       kept.made, in_use, on_swap = record.made, in_use or loader.in_use, on_swap or loader.on_swap
     end

@@ -1,33 +1,41 @@
--- LÖVE as a `resman.Device`.
+-- LÖVE as a `resman.Device`. It asks LÖVE for its modules, its window and its defaults only when it
+-- needs them, since a game may change any of those after `attach`.
 local add_drawing = require("resman.love.drawing")
+local add_fonts = require("resman.love.fonts")
+local add_pixels = require("resman.love.pixels")
 local add_textures = require("resman.love.textures")
-local module = require("resman.love.module")
+local attempt = require("resman.gfx.attempt")
+local name_for_decoder = require("resman.love.sound_format")
+local threads = require("resman.love.threads")
+local video = require("resman.love.video")
 
-local love = rawget(_G, "love")
-
----@param filter string
----@return resman.Device
-return function(filter)
-  local device = { can_draw = love.graphics ~= nil }
+---@param rm resman.Manager
+---@param filter? string|string[]
+---@return resman.LoveDevice
+return function(rm, filter)
+  local device = { run = threads.runner(rm._core) }
+  add_pixels(rm, device)
   add_textures(device)
+  add_fonts(device, filter)
   add_drawing(device)
 
-  function device.new_sound(bytes, file)
-    local data = module("sound").newSoundData(love.filesystem.newFileData(bytes, file))
-    local source, size = module("audio").newSource(data), data:getSize()
-    data:release()
-    return source, size
+  function device.update()
+    threads.receive()
+    video.update()
   end
 
-  function device.new_music(bytes, file)
-    return module("audio").newSource(love.filesystem.newFileData(bytes, file), "stream")
+  function device.decode(_, decoder, bytes, file, ...)
+    local name = decoder == "image" and file or name_for_decoder(bytes, file)
+    return attempt(file, "invalid", device.run, decoder, bytes, name, ...)
   end
 
-  function device.new_font(bytes, file, size)
-    local font = module("graphics").newFont(love.filesystem.newFileData(bytes, file), size)
-    font:setFilter(filter, filter)
-    return font
+  function device.new_sound(ctx, bytes, file, most_seconds)
+    return device.decode(ctx, "sound", bytes, file, most_seconds)
   end
 
-  return device --[[@as resman.Device]]
+  function device.new_music(ctx, bytes, file)
+    return (device.decode(ctx, "music", bytes, file))
+  end
+
+  return device --[[@as resman.LoveDevice]]
 end

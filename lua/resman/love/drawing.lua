@@ -24,14 +24,14 @@ end
 
 ---@param device table
 return function(device)
-  local graphics = love.graphics
   local red, green, blue, alpha -- the game's own colour, during a tint
 
   function device.new_quad()
-    return graphics and graphics.newQuad(0, 0, 1, 1, 1, 1)
+    return love.graphics.newQuad(0, 0, 1, 1, 1, 1)
   end
 
   function device.tint(r, g, b, a)
+    local graphics = love.graphics
     if r and not red then
       red, green, blue, alpha = graphics.getColor()
     end
@@ -47,10 +47,17 @@ return function(device)
     if r then
       text = { { r, g or 1, b or 1, a or 1 }, text }
     end
-    graphics.print(text, font, math.floor(x or 0), math.floor(y or 0))
+    love.graphics.print(text, font, math.floor(x or 0), math.floor(y or 0))
+  end
+
+  -- A game may replace `love.graphics.draw` at any time, as libraries that batch do.
+  function device.draw(texture, quad, x, y, r, sx, sy, ox, oy, kx, ky)
+    return love.graphics.draw(texture, quad, x, y, r, sx, sy, ox, oy, kx, ky)
+  end
+
+  function device.set_quad(quad, x, y, w, h, texture_width, texture_height)
+    return quad:setViewport(x, y, w, h, texture_width, texture_height)
   end
 
   device.visible = visible
-  device.draw = graphics and graphics.draw
-  device.set_quad = graphics and device.new_quad().setViewport
 end

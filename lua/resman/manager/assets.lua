@@ -68,7 +68,7 @@ end
 ---@param files string[]
 ---@return { file: string, type: string }[]
 local function typed(rm, folder, files)
-  local found, seen = {}, {}
+  local found, unclaimed, seen = {}, {}, {}
   for _, file in ipairs(files) do
     local mount, spelling, code = rm._core.find_file(folder.prefix .. file)
     if not mount and code ~= "not_found" then
@@ -76,10 +76,12 @@ local function typed(rm, folder, files)
     elseif mount and not seen[spelling] then
       seen[spelling] = true
       local type_name = rm:_asset_type(folder.prefix .. file)
-      found[#found + 1] = type_name and { file = file, type = type_name } or nil
+      local into = type_name and found or unclaimed
+      type_name = type_name or rm:_unclaimed_type(file)
+      into[#into + 1] = type_name and { file = file, type = type_name } or nil
     end
   end
-  return found
+  return found[1] and found or unclaimed
 end
 
 ---The one file of a stem that has a type. A file wins over those that its type is made from, as a

@@ -132,7 +132,7 @@ end
 ---@return string? code
 local function choose(rm, request)
   local candidate = choice.candidate(request.name)
-  local type_name = request.type or choice.type(rm, candidate)
+  local type_name = request.type or choice.type(rm, candidate) or rm:_unclaimed_type(candidate.path)
   if not type_name then
     local found, message, code = rm._core.find_file(request.name)
     local format = '%s: no type claims this file; name one, as in get("blob", name)'

@@ -165,6 +165,7 @@ static int put(struct call *call) {
 static int reload(struct call *call) {
     struct resource *resource = check_resource(call);
     batch_note_change_of(resource, CHANGE_EDITED);
+    watch_announce(manager_vfs(call->manager), TOPIC_RESOURCE, resource->id);
     if (!manager_is_at_safe_point(call->manager))
         return push_result(call, true);
     call_pin(call, resource);

@@ -20,6 +20,7 @@ struct manager {
     bool is_open; /* `cache` is gone otherwise, and with it every resource */
     bool traces;
     bool is_reading_clock;
+    bool has_alert;    /* see bind/loaders/lookout.h */
     double time;       /* what the script's clock last said */
     struct call *call; /* the innermost guarded one */
     int depth;         /* of guarded calls */
@@ -46,7 +47,7 @@ static inline bool manager_is_at_safe_point(const struct manager *manager) {
     return manager->depth == 1;
 }
 
-/* The argument at `index`: "file", "id", "tag", "patches" or "type". */
+/* The argument at `index`: "file", "id", "tag", "patches", "resource" or "type". */
 enum topic_kind check_topic_kind(lua_State *L, int index);
 
 /* What the outermost guarded call does before it returns, short of closing. */

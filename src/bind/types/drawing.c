@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-static const char uploader_key;
+static const char uploader_key, never_drawn_key;
 
 static bool has_type(const struct resource *resource, const char *name) {
     return strcmp(resource->type->name, name) == 0;
@@ -63,6 +63,10 @@ static void upload_own_image(lua_State *L, void *context) {
 
 static void upload_dependencies(lua_State *L, void *context) {
     struct uploading *uploading = context;
+    lua_rawgetp(L, STATE, &never_drawn_key);
+    lua_getfield(L, -1, uploading->load->content->owner->type->name);
+    if (lua_toboolean(L, -1))
+        return;
     LIST_EACH (at, &uploading->load->content->dependencies) {
         struct resource *dependency = edge_from_dependencies(at)->dependency;
         if (resource_slot(dependency)->state != STATE_LOADED || !has_type(dependency, "image"))
@@ -85,14 +89,15 @@ static enum step complete(struct load *load) {
     if (has_type(resource, "image") && load->content->data) {
         if (resource_holders(resource) > 0)
             call_protected(manager, upload_own_image, &uploading, NULL);
-    } else if (!has_type(resource, "texture") && !list_is_empty(&load->content->dependencies)) {
+    } else if (!list_is_empty(&load->content->dependencies)) {
         call_protected(manager, upload_dependencies, &uploading, NULL);
     }
     return uploading.is_paused ? STEP_PAUSED : STEP_DONE;
 }
 
 int drawing_set_uploader(struct call *call) {
-    lua_settop(call->L, 1);
+    lua_settop(call->L, 2);
+    lua_rawsetp(call->L, STATE, &never_drawn_key);
     bool is_set = lua_toboolean(call->L, 1);
     lua_rawsetp(call->L, STATE, &uploader_key);
     call->manager->cache.host.complete = is_set ? complete : NULL;

@@ -10,8 +10,9 @@
 /* Guarded. `visit_pixels(image, visitor)`. */
 int drawing_visit_pixels(struct call *call);
 
-/* Guarded. `set_uploader(visitor or nil)`: no load ends before the visitor has returned a number
- * for each image that it may draw. Returning nothing pauses the load. */
+/* Guarded. `set_uploader(visitor or nil, never_drawn)`: no load ends before the visitor has
+ * returned a number for each image that it may draw. Returning nothing pauses the load.
+ * `never_drawn` is the set of types that draw none of their images. */
 int drawing_set_uploader(struct call *call);
 
 /* Bare. `peek_image(value)`: the record of a loaded image, which counts as used; otherwise, or if

@@ -1,0 +1,267 @@
+-- Keeps the objects of a back end alive for the games that hold them.
+--
+-- A game may hold `rm.assets.hero` for ever, while the resource is evicted and reloaded under it.
+-- So an object is never released, only dropped, and for as long as Lua has it:
+--
+--   the next load of its resource gives that object again, refilled if the file has changed;
+--   a lookout watches its files, and starts such a load when one changes;
+--   if the object cannot take the new file, what the game set on it goes to the new object.
+local failure = require("resman.support.failure")
+local settings = require("resman.gfx.settings")
+
+---How one type's objects are made. `read` and `make` run in the loader, and may suspend it.
+---@class resman.Kind
+---@field read fun(ctx: resman.Context, name: string, params: table): any, any? the input, and a signature: inputs with equal ones make equal objects
+---@field make fun(ctx: resman.Context, name: string, params: table, input: any, old: any): any, number? the object, and its bytes
+---@field fits? fun(object: any, input: any): boolean whether `refill` can take that input
+---@field refill? fun(object: any, input: any)
+---@field is_readable? boolean loaders that depend on it can read it, so they must see a new object
+---@field probe string a method that raises once the object is released
+---@field setters? table<string, string> by getter
+
+---What is known of one resource's object. It refers to the object only while that is loaded.
+---@class resman.Slot
+---@field type string
+---@field name string
+---@field params table
+---@field key string
+---@field kind resman.Kind
+---@field current? resman.Version the one that is loaded
+---@field next? resman.Version made by a reload that has not swapped yet
+---@field lookout any
+---@field signature any
+---@field size? number
+---@field baseline resman.Settings the object's settings as its load left them
+---@field tolerates? boolean the next load keeps the old object if the file is damaged
+
+---What one load made.
+---@class resman.Version
+---@field slot resman.Slot
+---@field object any
+---@field input any that the old object has yet to take
+---@field lookout any
+---@field signature any
+---@field size? number
+---@field baseline? resman.Settings
+
+local NO_SETTERS = {}
+
+---@param kind resman.Kind
+---@param object any
+---@return boolean
+local function is_usable(kind, object)
+  return object ~= nil and pcall(object[kind.probe], object)
+end
+
+---@param slot resman.Slot
+---@param object any
+---@return resman.Settings?
+local function set_by_game(slot, object)
+  return settings.changed(settings.read(object, slot.kind.setters or NO_SETTERS), slot.baseline)
+end
+
+---@param rm resman.Manager
+return function(rm)
+  local core = rm._core
+  ---@type table<string, any> by key
+  local objects = setmetatable({}, { __mode = "v" })
+  ---@type table<any, resman.Slot> by object
+  local slots = setmetatable({}, { __mode = "k" })
+  ---@type table<string, resman.Settings> by key, for objects that may be collected
+  local saved = {}
+  local has_work = false
+
+  ---Makes a version the one that the game sees. Nothing before this changes a live object.
+  ---@param version resman.Version
+  local function show(version)
+    local slot, object = version.slot, version.object
+    local kind, old, input = slot.kind, objects[slot.key], version.input
+    version.input = nil
+    if input and is_usable(kind, object) then
+      kind.refill(object, input)
+    elseif not rawequal(old, object) then
+      settings.apply(object, is_usable(kind, old) and set_by_game(slot, old) or saved[slot.key])
+      slot.baseline = version.baseline
+      if old then
+        slots[old] = nil
+      end
+    end
+    objects[slot.key], slots[object], saved[slot.key] = object, slot, nil
+    slot.current, slot.next = version, nil
+    slot.lookout, slot.signature, slot.size = version.lookout, version.signature, version.size
+  end
+
+  ---Stands in the record of each load as a loader that made the version, to be told what becomes of
+  ---it.
+  local witness = { type = "a back end's value" }
+
+  ---After the loaders in front, whose settings are then not taken for the game's.
+  ---@param version resman.Version
+  function witness.on_finish(version)
+    local slot = version.slot
+    version.lookout = failure.unwrap(core.new_lookout())
+    if not rawequal(version.object, objects[slot.key]) then
+      version.baseline = settings.read(version.object, slot.kind.setters or NO_SETTERS)
+    end
+    if slot.current then
+      slot.next = version
+    else
+      show(version)
+    end
+  end
+
+  ---@param version resman.Version
+  function witness.on_swap(version)
+    local kind, old = version.slot.kind, objects[version.slot.key]
+    if version.slot.next ~= version then
+      return
+    elseif kind.is_readable and not rawequal(old, version.object) then
+      if is_usable(kind, old) and kind.fits(old, version.object) then
+        version.object, version.input = old, version.object
+      end
+    end
+    show(version)
+  end
+
+  ---@param version resman.Version
+  function witness.unload(version)
+    local slot = version.slot
+    if slot.next == version then
+      slot.next = nil
+    elseif slot.current == version and not rm._is_closed then
+      slot.current = nil
+      if slot.next then
+        show(slot.next)
+      elseif is_usable(slot.kind, version.object) then
+        saved[slot.key] = set_by_game(slot, version.object)
+        has_work = has_work or core.is_alerted(slot.lookout)
+      end
+    end
+  end
+
+  ---@param slot resman.Slot
+  ---@param ctx resman.Context
+  ---@param is_wrapped boolean a loader in front may change the object, and must not do so twice
+  ---@return resman.Version
+  local function produce(slot, ctx, is_wrapped)
+    local kind = slot.kind
+    local input, signature = kind.read(ctx, slot.name, slot.params)
+    local version = { slot = slot, signature = not is_wrapped and signature or nil }
+    local old = is_usable(kind, objects[slot.key]) and objects[slot.key] or nil
+    if old and version.signature and signature == slot.signature then
+      version.object, version.size = old, slot.size
+    elseif old and kind.fits and not kind.is_readable and kind.fits(old, input) then
+      version.object, version.size, version.input = old, slot.size, input
+    elseif old and kind.is_readable and not slot.current and kind.fits(old, input) then
+      kind.refill(old, input)
+      version.object, version.size = old, slot.size
+    else
+      version.object, version.size = kind.make(ctx, slot.name, slot.params, input, old)
+    end
+    return version
+  end
+
+  ---@param slot resman.Slot
+  ---@param ctx resman.Context
+  ---@param is_wrapped boolean
+  ---@return resman.Version
+  local function produce_or_keep(slot, ctx, is_wrapped)
+    local old = objects[slot.key]
+    local ok, made = pcall(produce, slot, ctx, is_wrapped)
+    if ok then
+      return made
+    elseif not is_usable(slot.kind, old) then
+      error(made, 0)
+    end
+    rm:_log("warning", failure.parse(made) .. "\n\tkeeping the old data")
+    return { slot = slot, object = old, signature = slot.signature, size = slot.size }
+  end
+
+  ---@class resman.Kept
+  local kept = {}
+
+  ---@param type_name string
+  ---@param definition table all but its `load`
+  ---@param kind resman.Kind
+  ---@return resman.Definition
+  function kept.define(type_name, definition, kind)
+    function definition.load(ctx, name, params)
+      local record = core.running() --[[@as resman.Record]]
+      local key = ("%s\0%s\0%s"):format(type_name, name, core.spell_params(params))
+      local slot = slots[objects[key]]
+        or { type = type_name, name = name, params = params, key = key, kind = kind }
+      local action = slot.tolerates and produce_or_keep or produce
+      slot.tolerates = nil
+      local version = action(slot, ctx, record.behind ~= nil)
+      table.insert(record.made, { witness, version })
+      if version.size then
+        ctx:size(version.size)
+      end
+      return version.object
+    end
+    if kind.is_readable then
+      function definition.on_swap(new, old)
+        return slots[old] and old or new
+      end
+    end
+    return definition
+  end
+
+  ---After a bad edit, an object stays its resource's value if the game really holds it, which only
+  ---a full collection can tell.
+  ---@param slot resman.Slot
+  local function keep_if_held(slot)
+    if collectgarbage("isrunning") then
+      collectgarbage()
+    end
+    if objects[slot.key] and not slot.current then
+      slot.tolerates = true
+      local handle = rm:get(slot.type, slot.name, slot.params)
+      slot.tolerates = nil
+      if handle then
+        handle:release()
+      end
+    end
+  end
+
+  ---@param slot resman.Slot
+  local function load_again(slot)
+    local handle = rm:request(slot.type, slot.name, slot.params, {
+      on_done = function(done, _, code)
+        done:release()
+        if code == "invalid" then
+          keep_if_held(slot)
+        end
+      end,
+    })
+    if handle and rm._options.reload ~= "background" then
+      handle:wait()
+    end
+  end
+
+  ---@return resman.Slot[] whose files have changed while their resources were not loaded
+  local function find_outdated()
+    local outdated = {}
+    for _, object in pairs(objects) do
+      local slot = slots[object]
+      if not slot.current and core.is_alerted(slot.lookout) and is_usable(slot.kind, object) then
+        outdated[#outdated + 1] = slot
+      end
+    end
+    return outdated
+  end
+
+  ---Once a frame.
+  function kept.update()
+    if not rm._is_closed and (core.take_alert() or has_work) then
+      has_work = false
+      for _, slot in ipairs(find_outdated()) do
+        if not rm._is_closed then -- a callback may have closed it
+          load_again(slot)
+        end
+      end
+    end
+  end
+
+  return kept
+end

@@ -1,0 +1,106 @@
+-- Runs the functions of decoders.lua on the manager's workers, for a loader.
+--
+-- Each worker has LÖVE's modules in a Lua state of its own, just as a `love.thread` does. An object
+-- comes back through a channel, marked with the number of its job.
+local failure = require("resman.support.failure")
+local module = require("resman.love.module")
+local new_decoders = require("resman.love.decoders")
+local waiting = require("resman.loading.waiting")
+
+local love = rawget(_G, "love")
+
+---The modules of each decoder. A worker must not start one that conf.lua has turned off.
+local NEEDS = {
+  pixels = { "image" },
+  image = { "image" },
+  samples = { "sound" },
+  sound = { "audio", "sound" },
+  music = { "audio", "sound" },
+}
+
+local SIDE_STATE = [[
+  jit.off()
+  package.preload.love = ...
+  local love = require("love")
+  local decoders = loadstring(%q)(function(name)
+    return love[name] or require("love." .. name)
+  end)
+  local channel = require("love.thread").getChannel(%q)
+
+  return function(number, decoder, first, ...)
+    local ok, object, size = pcall(decoders[decoder], first, ...)
+    channel:push({ number, ok, object, size })
+    if type(first) == "string" then
+      first = nil
+      collectgarbage() -- the copy of the file
+    end
+    if not (ok and object) then
+      return 0
+    end
+    object:release()
+    return size
+  end
+]]
+
+---@type table<integer, table> by number; that of a cancelled load goes with the load's coroutine
+local tickets = setmetatable({}, { __mode = "v" })
+local channel_name = "resman " .. tostring(tickets)
+local channel, last_number = nil, 0
+
+local threads = { decoders = new_decoders(module) }
+
+---Takes in what the workers have sent, and frees what nobody waits for.
+function threads.receive()
+  local answer = channel and channel:pop()
+  while answer do
+    local ticket, object = tickets[answer[1]], answer[3]
+    if ticket then
+      ticket.answer = answer
+    elseif type(object) == "userdata" then
+      object:release()
+    end
+    answer = channel:pop()
+  end
+end
+
+---Otherwise decoders run on the main thread.
+---@param core resman.Core
+---@return boolean
+function threads.can_run(core)
+  return love.thread ~= nil and waiting.can_suspend(core.running())
+end
+
+---@param core resman.Core
+---@return fun(decoder: string, ...: any): any, number which may suspend the running loader
+function threads.runner(core)
+  local states
+
+  return function(decoder, ...)
+    for _, name in ipairs(NEEDS[decoder]) do
+      module(name)
+    end
+    if not threads.can_run(core) then
+      return threads.decoders[decoder](...)
+    end
+    channel = channel or love.thread.getChannel(channel_name)
+    states = states
+      or core.new_side_states(
+        SIDE_STATE:format(string.dump(new_decoders, true), channel_name),
+        package.preload.love
+      )
+    last_number = last_number + 1
+    local ticket = {}
+    tickets[last_number] = ticket
+    failure.unwrap(core.start_side_job(states, last_number, decoder, ...))
+    coroutine.yield()
+    failure.unwrap(core.end_side_job())
+    threads.receive()
+    local answer = ticket.answer
+    if not answer[2] then
+      error(answer[3], 0)
+    end
+    return answer[3], answer[4]
+  end
+end
+
+return threads
