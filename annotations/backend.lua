@@ -54,11 +54,11 @@ function device.is_texture(value) end
 ---@return any quad
 function device.new_quad() end
 
---- Like `Quad:setViewport`.
+--- Like `Quad:setViewport`, so `-x - w` in a texture of negative width is that part, mirrored.
 function device.set_quad(quad, x, y, w, h, texture_width, texture_height) end
 
 --- Like `love.graphics.draw`.
-function device.draw(texture, quad, x, y, r, sx, sy, ox, oy) end
+function device.draw(texture, quad, x, y, r, sx, sy, ox, oy, kx, ky) end
 
 --- Like `gfx.text`, with a font that is loaded.
 function device.text(font, text, x, y, r, g, b, a) end

@@ -11,7 +11,19 @@ local gfx = {}
 ---@param r? number clockwise in radians
 ---@param sx? number
 ---@param sy? number
-function gfx.draw(thing, x, y, r, sx, sy) end
+---@param ox? number with `oy`, the point of the thing that is put at `x, y`
+---@param oy? number
+---@param kx? number shear
+---@param ky? number
+function gfx.draw(thing, x, y, r, sx, sy, ox, oy, kx, ky) end
+
+--- What a `SpriteBatch` needs: `batch:add(quad, x + ox, y + oy)`. Nil if nothing shows.
+---@param thing resman.Frame|resman.Animator|nil
+---@return any texture
+---@return any quad shared, so do not change it
+---@return number ox
+---@return number oy
+function gfx.quad(thing) end
 
 ---@param map any
 ---@param x? number

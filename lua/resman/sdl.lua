@@ -115,7 +115,7 @@ local function attach(rm, options)
   add_window(gfx, screen)
 
   local is_open = true
-  for _, name in ipairs({ "draw", "draw_map", "draw_layer", "play", "text" }) do
+  for _, name in ipairs({ "draw", "quad", "draw_map", "draw_layer", "play", "text" }) do
     local action = gfx[name]
     gfx[name] = function(...)
       if not is_open then

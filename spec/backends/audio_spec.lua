@@ -68,6 +68,59 @@ describe("sound and music", function()
     assert.equal(1, theme.refcount)
   end)
 
+  it("pause and resume, and keep their reference meanwhile", function()
+    for _, name in ipairs { "hit.wav", "music/theme.wav" } do
+      local handle = rm:get(name)
+      local voice = gfx.play(handle)
+      voice:pause()
+      voice:pause()
+      rm:update()
+      assert.same({ 2, false }, { handle.refcount, voice._source:isPlaying() })
+      voice:resume()
+      rm:update()
+      assert.same({ 2, true }, { handle.refcount, voice._source:isPlaying() })
+      voice:pause()
+      voice:stop()
+      voice:resume()
+      assert.same({ 1, false }, { handle.refcount, handle.value:isPlaying() })
+    end
+  end)
+
+  it("do not start again when they are resumed after their end", function()
+    local theme = rm:get("music/theme.wav")
+    local voice = gfx.play(theme)
+    theme.value:stop()
+    voice:pause()
+    voice:resume()
+    assert.is_false(theme.value:isPlaying())
+  end)
+
+  it("change their own volume and pitch, and keep those and a pause through a reload", function()
+    local theme, hit = rm:get("music/theme.wav"), rm:get("hit.wav")
+    local voice = gfx.play(theme)
+    voice:set_volume(0.25)
+    voice:set_pitch(2)
+    gfx.play(hit):set_volume(0)
+    assert.same(
+      { 0.25, 2, 1 },
+      { theme.value:getVolume(), theme.value:getPitch(), hit.value:getVolume() }
+    )
+    voice:pause()
+    world:write("music/theme.wav", rig.wav(21))
+    assert(theme:reload())
+    rm:update()
+    assert.same({ 0.25, false }, { theme.value:getVolume(), theme.value:isPlaying() })
+    voice:resume()
+    assert.is_true(theme.value:isPlaying())
+    for message, wrong in pairs {
+      ["the volume must be at least 0"] = { voice.set_volume, voice, -1 },
+      ["the pitch must be at most 16"] = { voice.set_pitch, voice, 17 },
+      ["as in voice:set_volume"] = { voice.set_volume, 1 },
+    } do
+      assert.matches(message, select(2, pcall(wrong[1], wrong[2], wrong[3])), 1, true)
+    end
+  end)
+
   it("end sooner at a higher pitch", function()
     world:write("blip.wav", rig.wav(2))
     local blip, start = rm:get("blip.wav"), os.time()

@@ -45,6 +45,88 @@ describe("gfx.draw", function()
     assert.equal(".GR. ..B.", world:drawn(4, 2, rm:sprite("hero.xml"):animator(), 2, 2, 0, -1))
   end)
 
+  local function mirrored_hero()
+    local actions = { stand = { right = { cells = 1 }, left = { mirror = "right" } } }
+    local animator =
+      assert(rm:sprite("hero.png", { width = 4, height = 2, actions = actions })):animator()
+    animator:face("left")
+    return animator
+  end
+
+  it("puts the point ox, oy at the position, and scales and turns about it", function()
+    local tile, hero = rm:image("tile.png"), mirrored_hero()
+    assert.equal("RG.. BW..", world:drawn(4, 2, tile, 1, 1, nil, nil, nil, 1, 1))
+    assert.equal("RRGG BBWW", world:drawn(4, 2, rm.assets.tile, 2, 0, 0, 2, 1, 1))
+    assert.equal("BR.. WG..", world:drawn(4, 2, tile, 1, 1, math.pi / 2, 1, 1, 1, 1))
+    for _, thing in ipairs { hero, hero, hero:frame() } do
+      assert.equal("GR.. .B..", world:drawn(4, 2, thing, 2, 0, nil, nil, nil, 1, -2))
+      assert.equal("..RG ..B.", world:drawn(4, 2, thing, 2, 0, 0, -1, 1, 1, -2))
+    end
+    assert.error_matches(function()
+      gfx.draw(hero, 0, 0, 0, 1, 1, {})
+    end, "ox must be a number")
+  end)
+
+  it("shears before it scales, a mirrored frame the same way as any other", function()
+    --- The colours at those points, which lie well inside the picture's pixels.
+    local function sampled(points, ...)
+      local words, letters = { ... }, {}
+      local shot = world:shot(function()
+        gfx.draw((table.unpack or unpack)(words))
+      end)
+      for i = 1, #points, 2 do
+        letters[#letters + 1] = rig.letters(shot, 1, 1, points[i], points[i + 1])
+      end
+      return table.concat(letters)
+    end
+    local top, bottom = ("R"):rep(16) .. ("G"):rep(16) .. " ", ("B"):rep(16) .. ("W"):rep(16) .. " "
+    world:write("large.png", rig.png(top:rep(16) .. bottom:rep(16)))
+    local tile = assert(rm:image("large.png"))
+    local mirrored = { image = tile, x = 0, y = 0, w = 32, h = 32, ox = -32, oy = 0, flip_x = true }
+    local ACROSS, DOWN = { 3, 1, 7, 1, 7, 5, 11, 5, 1, 6 }, { 1, 3, 5, 7, 1, 7, 5, 11, 6, 1 }
+    assert.equal("RGBW.", sampled(ACROSS, tile, 0, 0, 0, 0.25, 0.25, 0, 0, 1, 0))
+    assert.equal("RGBW.", sampled(DOWN, tile, 0, 0, 0, 0.25, 0.25, 0, 0, 0, 1))
+    assert.equal("GRWB.", sampled(ACROSS, mirrored, 8, 0, 0, 0.25, 0.25, 0, 0, 1, 0))
+    for _, far in ipairs { 0 / 0, math.huge, 1e30, 4e5, 3e3 } do
+      sampled({}, tile, 0, 0, 0, 1, 1, 0, 0, far, 0)
+      sampled({}, tile, 0, 0, 0, far, far, 1, 1, 0.5, 0)
+    end
+  end)
+
+  it("shares with gfx.quad the texture, the quad and the offsets of what shows", function()
+    local animator = rm:sprite("hero.xml"):animator()
+    local texture, quad, ox, oy = gfx.quad(animator)
+    assert.same({ -1, -2, animator:frame().image:size() }, { ox, oy, texture:getDimensions() })
+    local same_texture, same_quad = gfx.quad(animator:frame())
+    assert.is_true(same_texture == texture and same_quad == quad)
+    for _, index in ipairs { 3, 4 } do -- an empty frame, and a pause
+      animator:seek(index)
+      assert.is_nil(gfx.quad(animator))
+      assert.is_nil(gfx.quad(animator:frame()))
+    end
+    assert.error_matches(function()
+      gfx.quad(rm:image("tile.png"))
+    end, "gfx.quad takes a frame or an animator, got image:tile.png")
+    rm:close()
+    assert.is_true(texture:getWidth() > 0)
+  end)
+
+  if rig.love then
+    it("draws what a SpriteBatch of gfx.quad does, mirrored or not", function()
+      local frame = { image = rm:image("tile.png"), x = 0, y = 0, w = 2, h = 1, ox = -1, oy = -1 }
+      for _, thing in ipairs { mirrored_hero(), rm:sprite("hero.xml"):animator(), frame } do
+        local texture, quad, ox, oy = gfx.quad(thing)
+        local batch = rig.love.graphics.newSpriteBatch(texture)
+        batch:add(quad, 2 + ox, 2 + oy)
+        local seen = world:seen(4, 2, function()
+          rig.love.graphics.draw(batch)
+        end)
+        assert.equal(world:drawn(4, 2, thing, 2, 2), seen)
+        assert.matches("R", seen)
+      end
+    end)
+  end
+
   it("blends by straight alpha", function()
     local veil = rm:image("veil", { width = 1, height = 1, color = { 0, 0, 255, 128 } })
     local r, g, b = world

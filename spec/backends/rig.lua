@@ -129,9 +129,9 @@ function rig.attach(files, options)
   end
 
   --- The same, for one call of gfx.draw.
-  function world:drawn(width, height, thing, x, y, r, sx, sy)
+  function world:drawn(width, height, thing, x, y, r, sx, sy, ox, oy, kx, ky)
     return self:seen(width, height, function()
-      gfx.draw(thing, x, y, r, sx, sy)
+      gfx.draw(thing, x, y, r, sx, sy, ox, oy, kx, ky)
     end)
   end
 

@@ -37,7 +37,7 @@ local METHODS = {
     get(name)handle request(type,name,params?,request?)handle add(glob,adding?) progress() errors()
     wait() unload() release(when?) ]],
   mod = "unload()",
-  voice = "stop()",
+  voice = "stop() pause() resume() set_volume(number) set_pitch(number)",
   font = "getWidth(word) getHeight()",
   context = [[
     read(name) text(name) json(name) xml(name)node decode(format,word,number?) get(name)handle
@@ -56,6 +56,7 @@ local FUNCTIONS = {
     draw(drawable,number,number,number?,number?,number?) draw_map(map,number,number,number?)
     draw_layer(map,layer,number,number,number?,size?,size?) clear(number,number,number)
     text(font,word,number,number,number?,number?,number?) play(sound,playing?)voice present()
+    draw(drawable,number,number,number,number,number,number,number,number,number) quad(drawable)
     poll() ]],
 }
 

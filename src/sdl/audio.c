@@ -41,15 +41,21 @@ static struct source *check_source(lua_State *L) {
     return check_object(L, 1, &source_class);
 }
 
-static bool is_playing(const struct source *source) {
+/* Playing or paused. */
+static bool is_under_way(const struct source *source) {
     if (source->music)
         return source->object.screen->music == &source->object && Mix_PlayingMusic();
     return source->playing && Mix_GetChunk(source->channel) == source->playing &&
            Mix_Playing(source->channel);
 }
 
+static bool is_paused(const struct source *source) {
+    return is_under_way(source) &&
+           (source->music ? Mix_PausedMusic() : Mix_Paused(source->channel));
+}
+
 static void halt(struct source *source) {
-    if (source->music && is_playing(source))
+    if (source->music && is_under_way(source))
         Mix_HaltMusic();
     if (source->object.screen->music == &source->object)
         source->object.screen->music = NULL;
@@ -156,13 +162,28 @@ static bool start_music(struct source *source) {
 
 static int play(lua_State *L) {
     struct source *source = check_source(L);
-    bool plays = is_playing(source);
+    bool plays = is_under_way(source);
     if (!plays) {
         halt(source);
         plays = source->music ? start_music(source) : start_sound(source);
+    } else if (source->music) {
+        Mix_ResumeMusic();
+    } else {
+        Mix_Resume(source->channel);
     }
     lua_pushboolean(L, plays);
     return 1;
+}
+
+static int pause_source(lua_State *L) {
+    const struct source *source = check_source(L);
+    if (!is_under_way(source))
+        return 0;
+    if (source->music)
+        Mix_PauseMusic();
+    else
+        Mix_Pause(source->channel);
+    return 0;
 }
 
 static int stop(lua_State *L) {
@@ -171,7 +192,13 @@ static int stop(lua_State *L) {
 }
 
 static int get_is_playing(lua_State *L) {
-    lua_pushboolean(L, is_playing(check_source(L)));
+    const struct source *source = check_source(L);
+    lua_pushboolean(L, is_under_way(source) && !is_paused(source));
+    return 1;
+}
+
+static int get_is_paused(lua_State *L) {
+    lua_pushboolean(L, is_paused(check_source(L)));
     return 1;
 }
 
@@ -247,8 +274,10 @@ static const struct class source_class = {
     .methods =
         (const luaL_Reg[]){
             {"play", play},
+            {"pause", pause_source},
             {"stop", stop},
             {"isPlaying", get_is_playing},
+            {"isPaused", get_is_paused},
             {"setVolume", set_volume},
             {"setPitch", set_pitch},
             {"setLooping", set_looping},

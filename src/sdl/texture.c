@@ -1,21 +1,11 @@
-/* Textures, and drawing parts of them. */
+#include "sdl/texture.h"
+
 #include "base/pixel_loan.h"
 #include "sdl/methods.h"
 
-#include <math.h>
-
 enum {
-    LARGEST_TURNED = 8192,   /* width plus height, in pixels */
     STRIP_BYTES = 256 << 10, /* a compact image is expanded this much at a time, in the cache */
 };
-
-struct texture {
-    struct object object;
-    SDL_Texture *texture;
-    int width, height;
-};
-
-static const struct class texture_class;
 
 static void release(struct object *object) {
     struct texture *texture = (struct texture *)object;
@@ -41,7 +31,7 @@ static int get_height(lua_State *L) {
     return 1;
 }
 
-static const struct class texture_class = {
+const struct class texture_class = {
     .name = "a texture",
     .release = release,
     .methods =
@@ -138,70 +128,5 @@ int screen_tint(lua_State *L) {
     struct screen *screen = object_test(L, 1, &screen_class);
     if (screen)
         screen->tint = optional_color(L, 2, 1);
-    return 0;
-}
-
-/* Takes out the rounding error of a quarter turn, which SDL would truncate to a whole pixel. */
-static float snapped(double value) {
-    return (float)(round(value * 1024) / 1024);
-}
-
-/* Cuts a stretch along one side of a texture to the whole pixels inside it. */
-static bool clip(double from, double length, int side, int *first, int *count) {
-    if (!(length > 0 && from < side && from + length > 0))
-        return false;
-    *first = (int)fmax(from, 0);
-    *count = (int)fmin(from + length, side) - *first;
-    return *count > 0;
-}
-
-/* SDL's software renderer makes a copy, at full size, of what it turns or mirrors. */
-static bool is_too_large_to_turn(SDL_Renderer *renderer, SDL_FRect box) {
-    float scale = 1;
-    SDL_RendererInfo info;
-    SDL_RenderGetScale(renderer, &scale, NULL);
-    return (box.w + box.h) * scale > LARGEST_TURNED && SDL_GetRendererInfo(renderer, &info) == 0 &&
-           (info.flags & SDL_RENDERER_SOFTWARE);
-}
-
-/* draw(texture, u, v, w, h, x, y, r, sx, sy, ox, oy), the last seven as in love.graphics.draw */
-int screen_draw(lua_State *L) {
-    const struct texture *texture = check_own_object(L, 2, &texture_class);
-    double u = optional_number(L, 3, "the frame's x", 0);
-    double v = optional_number(L, 4, "the frame's y", 0);
-    double w = optional_number(L, 5, "the frame's w", 0);
-    double h = optional_number(L, 6, "the frame's h", 0);
-    double x = optional_number(L, 7, "x", 0);
-    double y = optional_number(L, 8, "y", 0);
-    double angle = optional_number(L, 9, "r", 0);
-    double sx = optional_number(L, 10, "sx", 1);
-    double sy = optional_number(L, 11, "sy", sx);
-    double origin_u = u + optional_number(L, 12, "ox", 0);
-    double origin_v = v + optional_number(L, 13, "oy", 0);
-    SDL_Rect part;
-    if (!clip(u, w, texture->width, &part.x, &part.w) ||
-        !clip(v, h, texture->height, &part.y, &part.h))
-        return 0;
-
-    /* SDL turns a box about its centre, so that is what moves. */
-    double across = (part.x + part.w / 2.0 - origin_u) * sx;
-    double down = (part.y + part.h / 2.0 - origin_v) * sy;
-    double width = fabs(part.w * sx);
-    double height = fabs(part.h * sy);
-    double left = x - width / 2 + across * cos(angle) - down * sin(angle);
-    double top = y - height / 2 + across * sin(angle) + down * cos(angle);
-    if (!(fabs(left) + fabs(top) + width + height < FARTHEST))
-        return 0;
-    SDL_FRect box = {snapped(left), snapped(top), (float)width, (float)height};
-    double degrees = snapped(fmod(angle * 180 / M_PI, 360));
-    int flips = (sx < 0 ? SDL_FLIP_HORIZONTAL : 0) | (sy < 0 ? SDL_FLIP_VERTICAL : 0);
-
-    const struct screen *screen = texture->object.screen;
-    if ((flips || degrees != 0) && is_too_large_to_turn(screen->renderer, box))
-        return 0;
-    SDL_SetTextureColorMod(texture->texture, screen->tint.r, screen->tint.g, screen->tint.b);
-    SDL_SetTextureAlphaMod(texture->texture, screen->tint.a);
-    SDL_RenderCopyExF(screen->renderer, texture->texture, &part, &box, degrees, NULL,
-                      (SDL_RendererFlip)flips);
     return 0;
 }

@@ -23,6 +23,7 @@ local PLAY_OPTIONS = {
 ---@field package _value any what the handle's value was when it started
 ---@field package _source any
 ---@field package _is_music boolean
+---@field package _is_paused? boolean
 ---@field package _options resman.PlayOptions
 local Voice = {}
 local voice_meta = { __index = Voice, __name = "resman.Voice" }
@@ -40,9 +41,6 @@ end
 
 ---Stopping twice, or after the end, does nothing.
 function Voice:stop()
-  if getmetatable(self) ~= voice_meta then
-    check.misuse("a voice's methods are called with a colon, as in voice:stop()")
-  end
   local handle = self._handle
   self._handle, self._value = nil, nil
   silence(self)
@@ -62,6 +60,9 @@ local function start(voice, value)
   source:setLooping(options.loop or false)
   source:setPitch(options.pitch or 1)
   source:play()
+  if voice._is_paused then
+    source:pause()
+  end
 end
 
 ---A script's loader, or `put`, can give a sound any value.
@@ -82,7 +83,9 @@ end
 ---@param source any
 ---@return boolean
 local function is_under_way(source)
-  return source:isPlaying() or source.tell ~= nil and source:tell() > 0
+  return source:isPlaying()
+    or source.isPaused ~= nil and source:isPaused()
+    or source.tell ~= nil and source:tell() > 0
 end
 
 ---@param source any
@@ -91,6 +94,49 @@ local function is_in_use(source)
   local is_whole, answer = pcall(is_under_way, source)
   return is_whole and answer
 end
+
+---LÖVE cannot tell a source that was paused at its very start from one that has ended.
+---@param voice resman.Voice
+---@return boolean
+local function goes_on(voice)
+  return voice._source ~= nil and (voice._is_paused or is_in_use(voice._source))
+end
+
+---Calls a method of the voice's source, unless the voice has ended.
+---@param voice resman.Voice
+---@param method string
+---@param value? number
+---@return boolean
+local function tell_source(voice, method, value)
+  -- A script may have released the source.
+  return goes_on(voice) and pcall(voice._source[method], voice._source, value)
+end
+
+---A paused voice keeps its place and its reference.
+function Voice:pause()
+  self._is_paused = tell_source(self, "pause")
+end
+
+function Voice:resume()
+  tell_source(self, "play")
+  self._is_paused = false
+end
+
+---@param volume number from 0 to 1
+function Voice:set_volume(volume)
+  PLAY_OPTIONS.volume(volume, "the volume")
+  self._options.volume = volume
+  tell_source(self, "setVolume", math.min(volume, 1))
+end
+
+---@param pitch number 2 is an octave higher
+function Voice:set_pitch(pitch)
+  PLAY_OPTIONS.pitch(pitch, "the pitch")
+  self._options.pitch = pitch
+  tell_source(self, "setPitch", pitch)
+end
+
+check.guard_methods(Voice, voice_meta, "a voice", "voice")
 
 ---Ends a voice that is over. One that would go on for long moves over to a reloaded file.
 ---@param rm resman.Manager
@@ -101,7 +147,7 @@ local function tend(rm, voice)
     and not rm._is_closed
     and handle.state == "loaded"
     and rm._core.peek_record(handle)
-  if not (record and is_in_use(voice._source)) then
+  if not (record and goes_on(voice)) then
     voice:stop()
   elseif record.value ~= voice._value and (voice._is_music or voice._options.loop) then
     silence(voice)

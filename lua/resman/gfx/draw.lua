@@ -1,25 +1,18 @@
--- `gfx.draw`, and the painter that maps are drawn with. Nothing here allocates from frame to frame.
+-- `gfx.draw`, `gfx.quad`, and the painter that maps are drawn with. Nothing here allocates from
+-- frame to frame.
 local check = require("resman.support.check")
 local compiled = require("resman.gfx.compiled")
 
----What is kept for each frame that an animator has shown.
+---A frame, ready to draw.
 ---@class resman.Piece
 ---@field record resman.ImageRecord
 ---@field quad any nil for an empty frame
 ---@field ox number
 ---@field oy number
----@field flip_x boolean
----@field origin_x number
 
 local abs, type = math.abs, type
 
 local QUARTER_TURN = math.pi / 2
-
----@param frame resman.Frame
----@return number
-local function origin_x(frame)
-  return frame.flip_x and frame.ox + frame.w or -frame.ox
-end
 
 ---@param value any
 ---@param what string
@@ -30,10 +23,24 @@ local function check_number(value, what)
 end
 
 ---Those that are computed with here. The device checks the rest.
-local function check_placement(x, y, sx)
+local function check_placement(x, y, sx, ox, oy)
   check_number(x or 0, "x")
   check_number(y or 0, "y")
   check_number(sx or 1, "sx")
+  check_number(ox or 0, "ox")
+  check_number(oy or 0, "oy")
+end
+
+---@param thing any
+---@return boolean
+local function is_frame(thing)
+  return type(thing) == "table" and rawget(thing, "image") and rawget(thing, "ox")
+end
+
+---@param thing any
+---@return boolean also for a step that shows nothing
+local function is_step(thing)
+  return type(thing) == "table" and rawget(thing, "kind") and rawget(thing, "chance")
 end
 
 ---A script may make frames of its own.
@@ -53,30 +60,31 @@ end
 
 ---@param core resman.Core
 ---@param thing any
-local function refuse(core, thing)
+---@param rule string
+local function refuse(core, thing, rule)
   local what = core.is_handle(thing) and thing.id or type(thing)
   local hint = core.is_handle(thing) and thing.type == "sprite" and "; draw its :animator()" or ""
-  check.misuse(
-    "gfx.draw takes an image, texture, frame, animator or compound, got %s%s",
-    what,
-    hint
-  )
+  check.misuse("%s, got %s%s", rule, what, hint)
 end
+
+local DRAW_TAKES = "gfx.draw takes an image, texture, frame, animator or compound"
+local QUAD_TAKES = "gfx.quad takes a frame or an animator"
 
 ---@param rm resman.Manager
 ---@param device resman.Device
 ---@param upload fun(image: any): resman.ImageRecord?
 ---@return function draw
 ---@return resman.Painter
+---@return function quad
 return function(rm, device, upload)
   local core = rm._core
   local peek_image, shown_frame, is_handle = core.peek_image, core.shown_frame, core.is_handle
   local draw_quad, set_quad, quad = device.draw, device.set_quad, nil
 
-  ---Sets the quad that all draws share. LÖVE cannot make it before there is a window.
-  local function set_shared_quad(x, y, w, h, width, height)
+  ---The quad that all draws share. LÖVE cannot make it before there is a window.
+  local function shared_quad()
     quad = quad or device.new_quad()
-    set_quad(quad, x, y, w, h, width, height)
+    return quad
   end
 
   ---@type table<resman.Frame, resman.Piece>
@@ -88,22 +96,27 @@ return function(rm, device, upload)
     return record and record.is_uploaded and record or upload(image)
   end
 
+  ---A mirrored frame gets a mirrored quad, and is then drawn like any other.
   ---@param frame resman.Frame
-  ---@return resman.Piece
-  local function prepare(frame)
-    local record = assert(texture_of(frame.image))
-    local piece = pieces[frame]
-      or {
-        quad = frame.w > 0 and frame.h > 0 and device.new_quad() or nil,
-        ox = frame.ox,
-        oy = frame.oy,
-        flip_x = frame.flip_x,
-        origin_x = origin_x(frame),
-      }
-    if piece.quad then
-      set_quad(piece.quad, frame.x, frame.y, frame.w, frame.h, record.width, record.height)
+  ---@param record resman.ImageRecord
+  local function aim(target, frame, record)
+    local x, w, width = frame.x, frame.w, record.width
+    if frame.flip_x then
+      x, width = -x - w, -width
     end
-    pieces[frame], piece.record = piece, record
+    set_quad(target, x, frame.y, w, frame.h, width, record.height)
+    return target
+  end
+
+  ---@param frame resman.Frame
+  ---@param record resman.ImageRecord
+  ---@return resman.Piece
+  local function prepare(frame, record)
+    local piece = pieces[frame] or {}
+    local is_empty = frame.w <= 0 or frame.h <= 0
+    piece.quad = not is_empty and aim(piece.quad or device.new_quad(), frame, record) or nil
+    piece.record, piece.ox, piece.oy = record, frame.ox, frame.oy
+    pieces[frame] = piece
     return piece
   end
 
@@ -112,35 +125,38 @@ return function(rm, device, upload)
   ---@return resman.Piece
   local function piece_of(frame)
     local piece = pieces[frame]
-    return piece and piece.record.is_uploaded and piece or prepare(frame)
-  end
-
-  local function draw_piece(piece, x, y, r, sx, sy)
-    local texture = piece.record.texture
-    if not piece.quad then
-      return
-    elseif r or sx or sy or piece.flip_x then
-      sx = sx or 1
-      local across = piece.flip_x and -sx or sx
-      draw_quad(texture, piece.quad, x, y, r, across, sy or abs(sx), piece.origin_x, -piece.oy)
-    else
-      draw_quad(texture, piece.quad, x + piece.ox, y + piece.oy)
+    if piece and piece.record.is_uploaded then
+      return piece
     end
+    return prepare(frame, (assert(texture_of(frame.image))))
   end
 
-  local function draw_frame(frame, x, y, r, sx, sy)
+  ---`left` and `top` lead from the thing's position to the part's corner.
+  local function draw_part(texture, part, left, top, x, y, r, sx, sy, ox, oy, kx, ky)
+    sy = sy or abs(sx or 1)
+    return draw_quad(texture, part, x, y, r, sx, sy, (ox or 0) - left, (oy or 0) - top, kx, ky)
+  end
+
+  local function draw_piece(piece, x, y, r, sx, sy, ox, oy, kx, ky)
+    local texture, part = piece.record.texture, piece.quad
+    if not part then
+      return
+    elseif r or sx or sy or ox or oy or kx or ky then
+      return draw_part(texture, part, piece.ox, piece.oy, x, y, r, sx, sy, ox, oy, kx, ky)
+    end
+    return draw_quad(texture, part, x + piece.ox, y + piece.oy)
+  end
+
+  local function draw_frame(frame, ...)
     local record = texture_of(frame.image)
     if record and frame.w > 0 and frame.h > 0 then
-      sx = sx or 1
-      local across = frame.flip_x and -sx or sx
-      set_shared_quad(frame.x, frame.y, frame.w, frame.h, record.width, record.height)
-      draw_quad(record.texture, quad, x, y, r, across, sy or abs(sx), origin_x(frame), -frame.oy)
+      draw_part(record.texture, aim(shared_quad(), frame, record), frame.ox, frame.oy, ...)
     end
   end
 
-  local function draw_whole(texture, width, height, x, y, r, sx, sy)
-    set_shared_quad(0, 0, width, height, width, height)
-    draw_quad(texture, quad, x, y, r, sx, sy or abs(sx or 1))
+  local function draw_whole(texture, width, height, ...)
+    set_quad(shared_quad(), 0, 0, width, height, width, height)
+    draw_part(texture, quad, 0, 0, ...)
   end
 
   local function draw_texture(texture, ...)
@@ -159,7 +175,7 @@ return function(rm, device, upload)
       record = record and record.is_uploaded and record or assert(upload(handle))
       draw_whole(record.texture, record.width, record.height, ...)
     elseif handle.type ~= "texture" then
-      refuse(core, handle)
+      refuse(core, handle, DRAW_TAKES)
     elseif device.is_texture(handle.value) then
       draw_texture(handle.value, ...)
     else
@@ -174,29 +190,27 @@ return function(rm, device, upload)
       for i = 1, #frames do
         draw_piece(piece_of(frames[i]), ...)
       end
-    elseif type(thing) == "table" and rawget(thing, "image") and rawget(thing, "ox") then
+    elseif is_frame(thing) then
       check_frame(core, thing)
       draw_frame(thing, ...)
-    elseif type(thing) == "table" and rawget(thing, "kind") and rawget(thing, "chance") then
-      return -- a step that shows nothing
     elseif is_handle(thing) then
       draw_handle(thing, ...)
     elseif device.is_texture(thing) then
       draw_texture(thing, ...)
-    elseif thing ~= nil then
-      refuse(core, thing)
+    elseif thing ~= nil and not is_step(thing) then
+      refuse(core, thing, DRAW_TAKES)
     end
   end
 
-  local function draw(thing, x, y, r, sx, sy)
-    if sx or type(x) ~= "number" or type(y) ~= "number" then
-      check_placement(x, y, sx)
+  local function draw(thing, x, y, r, sx, sy, ox, oy, kx, ky)
+    if sx or ox or oy or type(x) ~= "number" or type(y) ~= "number" then
+      check_placement(x, y, sx, ox, oy)
     end
     local frame = shown_frame(thing)
     if frame then
-      draw_piece(piece_of(frame), x or 0, y or 0, r, sx, sy)
+      draw_piece(piece_of(frame), x or 0, y or 0, r, sx, sy, ox, oy, kx, ky)
     elseif frame == false then
-      draw_other(thing, x or 0, y or 0, r, sx, sy)
+      draw_other(thing, x or 0, y or 0, r, sx, sy, ox, oy, kx, ky)
     end
   end
 
@@ -205,23 +219,47 @@ return function(rm, device, upload)
   ---@cast shown_key -nil
 
   ---The same, but what an animator has shown before is found without a call into Lua's C API.
-  local function draw_compiled(thing, x, y, r, sx, sy)
+  local function draw_compiled(thing, x, y, r, sx, sy, ox, oy, kx, ky)
     local key = shown_key(thing)
     local piece = by_key[key]
     if piece and piece.record.is_uploaded then
-      check_placement(x, y, sx)
-      return draw_piece(piece, x or 0, y or 0, r, sx, sy)
+      check_placement(x, y, sx, ox, oy)
+      return draw_piece(piece, x or 0, y or 0, r, sx, sy, ox, oy, kx, ky)
     end
     local frame = key > 0 and shown_frame(thing)
     if frame then
       by_key[key] = piece_of(frame)
     end
-    return draw(thing, x, y, r, sx, sy)
+    return draw(thing, x, y, r, sx, sy, ox, oy, kx, ky)
+  end
+
+  ---@param thing any
+  ---@return resman.Piece?
+  local function find_piece(thing)
+    local frame = shown_frame(thing)
+    if frame ~= false then
+      return frame and piece_of(frame)
+    elseif is_frame(thing) then
+      check_frame(core, thing)
+      local record = texture_of(thing.image)
+      return record and prepare(thing, record)
+    elseif thing ~= nil and not is_step(thing) then
+      refuse(core, thing, QUAD_TAKES)
+    end
+  end
+
+  local function give_quad(thing)
+    local piece = find_piece(thing)
+    if not (piece and piece.quad) then
+      return nil
+    end
+    piece.record.is_given = true
+    return piece.record.texture, piece.quad, piece.ox, piece.oy
   end
 
   ---Swapping the axes is a mirroring followed by a quarter turn, which also swaps the two flips.
   local function paint_quad(record, u, v, uw, vh, x, y, w, h, flip_h, flip_v, flip_d, r)
-    set_shared_quad(u, v, uw, vh, record.width, record.height)
+    set_quad(shared_quad(), u, v, uw, vh, record.width, record.height)
     if not (flip_h or flip_v or flip_d or r) then
       draw_quad(record.texture, quad, x, y, 0, w / uw, h / vh)
       return
@@ -233,12 +271,12 @@ return function(rm, device, upload)
     draw_quad(record.texture, quad, x + w / 2, y + h / 2, r, sx / uw, sy / vh, uw / 2, vh / 2)
   end
 
-  return shown_key and draw_compiled or draw,
-    {
-      visible = device.visible,
-      tint = device.tint,
-      texture = texture_of,
-      quad = paint_quad,
-      is_loading = is_loading,
-    }
+  local painter = {
+    visible = device.visible,
+    tint = device.tint,
+    texture = texture_of,
+    quad = paint_quad,
+    is_loading = is_loading,
+  }
+  return shown_key and draw_compiled or draw, painter, give_quad
 end

@@ -53,8 +53,8 @@ end
 ---@return fun() detach
 function backend.attach(rm, device, filter)
   local images, player = uploads(rm, device, filter), audio(rm)
-  local draw, painter = drawing(rm, device, images.uploaded)
-  local gfx = { draw = draw, play = player.play }
+  local draw, painter, quad = drawing(rm, device, images.uploaded)
+  local gfx = { draw = draw, quad = quad, play = player.play }
   add_maps(gfx, painter)
 
   function gfx.text(font, ...)

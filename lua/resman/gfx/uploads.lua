@@ -1,5 +1,5 @@
 -- The textures behind images and frames. Each lives in its image's record, counts among that
--- image's bytes, and is freed with it. Scripts never see one.
+-- image's bytes, and is freed with it. Scripts see one only through `gfx.quad`.
 local Transfer = require("resman.gfx.transfer")
 local check = require("resman.support.check")
 
@@ -8,6 +8,7 @@ local check = require("resman.support.check")
 ---@field width integer
 ---@field height integer
 ---@field is_uploaded? boolean the texture shows the pixels; the core clears this on a write
+---@field is_given? boolean a script may hold the texture, so it is left to the collector
 ---@field texture_bytes? integer
 ---@field transfer? resman.Transfer
 ---@field has_waited? boolean
@@ -24,7 +25,7 @@ return function(rm, device, filter)
   local function free(record)
     local texture, bytes = record.texture, record.texture_bytes or 0
     record.texture, record.texture_bytes, record.is_uploaded, record.transfer = nil, nil, false, nil
-    if texture then
+    if texture and not record.is_given then
       texture:release()
     end
     return -bytes

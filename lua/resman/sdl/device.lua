@@ -68,12 +68,13 @@ return function(rm, screen, filter)
     return { 0, 0, 0, 0 }
   end
 
-  function device.set_quad(quad, x, y, w, h)
-    quad[1], quad[2], quad[3], quad[4] = x, y, w, h
+  function device.set_quad(quad, x, y, w, h, texture_width)
+    quad.flip_x = texture_width < 0
+    quad[1], quad[2], quad[3], quad[4] = quad.flip_x and -x - w or x, y, w, h
   end
 
   function device.draw(texture, quad, ...)
-    screen:draw(texture, quad[1], quad[2], quad[3], quad[4], ...)
+    screen:draw(texture, quad[1], quad[2], quad[3], quad[4], quad.flip_x, ...)
   end
 
   function device.tint(...)
