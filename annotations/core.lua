@@ -173,9 +173,45 @@ function core.own(handle) end
 ---@param text string
 function core.label(handle, text) end
 
---- Has `take_due` report the resource once: at its next change, or now if the handle is not loading.
+--- Has `take_due` report the resource once, at its next change.
 ---@param handle resman.Handle
-function core.notify(handle) end
+---@param at_once boolean do not wait for a change
+function core.notify(handle, at_once) end
+
+---@class resman.Roster: userdata
+
+---@return resman.Roster
+function core.new_roster() end
+
+--- Makes the resource a member, if it is not one, and turns `handle` into a borrowed one.
+---@param roster resman.Roster
+---@param handle resman.Handle
+---@param label string for `why`
+---@param must_own boolean take a reference even if `handle` has none
+---@return integer? serial of the member; nil if the roster has been collected
+---@return boolean adds_work whether it is new, or is loading again
+---@return boolean owns whether the roster has a reference to it
+function core.enlist(roster, handle, label, must_own) end
+
+---@param roster resman.Roster
+---@param handle resman.Handle
+---@return integer? serial
+function core.find_member(roster, handle) end
+
+---@param roster resman.Roster
+---@return integer finished
+---@return integer total
+function core.count_members(roster) end
+
+---@param roster resman.Roster
+---@param only_failed? boolean
+---@return resman.Handle[] borrowed
+function core.list_members(roster, only_failed) end
+
+--- Releases every member.
+---@param roster resman.Roster
+---@param frees_now boolean
+function core.dismiss(roster, frees_now) end
 
 ---@param handle resman.Handle
 ---@return string
@@ -232,10 +268,8 @@ function core.is_at_rest() end
 
 --- Appends the ids of the resources that have news for a callback.
 ---@param ids string[]
+---@return integer events how many `next_event` has to give
 function core.take_due(ids) end
-
----@return integer
-function core.count_events() end
 
 ---@return resman.Event? event
 ---@return string id

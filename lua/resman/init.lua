@@ -25,12 +25,10 @@ local options = require("resman.manager.options")
 ---@field _choices_forgotten integer how often a loader or an id has changed
 ---@field _groups table<string, resman.Group>
 ---@field _callbacks table<string, (resman.Callback|false)[]> by id
----@field _inboxes table<string, string[][]> by id
 ---@field _due resman.Due
 ---@field _listeners resman.Listeners
 ---@field _new_context fun(): resman.Context
 ---@field _suspending_index function
----@field _destroyed? integer how often `destroy` was called
 ---@field _forget_assets fun()
 local Manager = {}
 local manager_meta = { __index = Manager, __name = "resman.Manager" }
@@ -105,7 +103,6 @@ function resman.new(given)
     _choices_forgotten = 0,
     _groups = {},
     _callbacks = {},
-    _inboxes = {},
     _due = {},
     _listeners = {},
   }, manager_meta)

@@ -118,6 +118,65 @@ describe("a group", function()
     assert.is_true(before < 1 and group:progress() >= before)
   end)
 
+  it("counts exactly, in whatever order its members finish", function()
+    local other, members = rm:group(), {}
+    for index = 1, 50 do
+      members[index] = group:request("other.thing", { n = index }, { priority = index % 7 })
+      other:request("other.thing", { n = index })
+    end
+    assert(rm:get("other.thing", { n = 49 }))
+    repeat
+      local loaded = 0
+      for _, member in ipairs(members) do
+        loaded = loaded + (member.state == "loaded" and 1 or 0)
+      end
+      assert.same({ loaded / 50, loaded, 50 }, { group:progress() })
+      assert.same({ group:progress() }, { other:progress() })
+      rm:update()
+    until loaded == 50
+  end)
+
+  it("does not count a member whose load has only started again", function()
+    local a = group:request("level/a.thing")
+    while game:state("shared.thing") ~= "loaded" do
+      rm:update()
+    end
+    rm:unload(rm:get("shared.thing"))
+    assert.same({ "loading", 0 }, { a.state, (group:progress()) })
+  end)
+
+  it("tells its progress without running Lua for each member", function()
+    for index = 1, 1000 do
+      group:request("other.thing", { n = index })
+    end
+    local instructions = 0
+    debug.sethook(function()
+      instructions = instructions + 1
+    end, "", 1)
+    group:progress()
+    debug.sethook()
+    assert.is_true(instructions < 200, instructions)
+  end)
+
+  it("lends the same handle for a member each time", function()
+    local lent = group:request("other.thing")
+    support.collect()
+    assert.is_true(rawequal(lent, group:get("other.thing")))
+  end)
+
+  it("cancels the callback of a destroyed member, even if it is requested again", function()
+    local codes = {}
+    local options = {
+      on_done = function(_, _, code)
+        codes[#codes + 1] = code or "done"
+      end,
+    }
+    rm:destroy(group:request("other.thing", nil, options))
+    assert.equal(1, group:request("other.thing", nil, options).refcount)
+    assert.is_true(rm:wait(60))
+    assert.same({ { "cancelled", "done" }, { 1, 1, 1 } }, { codes, { group:progress() } })
+  end)
+
   it("collects its members' errors", function()
     rig.fails("not_found", "first.thing", group:get("first.thing"))
     group:release()

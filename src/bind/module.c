@@ -5,6 +5,7 @@
 #include "bind/handles/members.h"
 #include "bind/handles/params.h"
 #include "bind/handles/request.h"
+#include "bind/handles/roster.h"
 #include "bind/loaders/builder.h"
 #include "bind/loaders/document.h"
 #include "bind/loaders/lookout.h"
@@ -42,11 +43,11 @@ static const struct binding drawing_bindings[] = {
 };
 
 static const struct binding *const binding_lists[] = {
-    manager_bindings,  settings_bindings,     inspect_bindings, request_bindings,
-    member_bindings,   hot_bindings,          script_bindings,  file_bindings,
-    document_bindings, script_image_bindings, drawing_bindings, builder_bindings,
-    pack_bindings,     sandbox_bindings,      params_bindings,  collector_bindings,
-    lookout_bindings,  side_job_bindings,
+    manager_bindings,  settings_bindings,     inspect_bindings,  request_bindings,
+    member_bindings,   hot_bindings,          script_bindings,   file_bindings,
+    document_bindings, script_image_bindings, drawing_bindings,  builder_bindings,
+    pack_bindings,     sandbox_bindings,      params_bindings,   collector_bindings,
+    roster_bindings,   lookout_bindings,      side_job_bindings,
 };
 
 static const struct native_type {

@@ -104,7 +104,7 @@ void content_dispose(struct content *content, void (*on_let_go)(struct resource 
     watch_set_clear(&content->watches);
     content_unshare(content);
     count_bytes(content, false, -content->bytes);
-    if (content->has_record && cache->host.drop_record)
+    if (content->record && cache->host.drop_record)
         cache->host.drop_record(cache, content);
     if (content->free_data)
         content->free_data(content->data);

@@ -54,7 +54,7 @@ struct content {
     bool met_old_data;    /* something failed for it that had only the old data of a parked batch */
     struct link in_queue; /* one of those in `struct batches` */
 
-    bool has_record;    /* the host keeps something for it */
+    uint32_t record;    /* the number of what the host keeps for it, or 0 */
     bool may_be_in_use; /* the host must be asked before it is evicted */
     bool wants_swap;    /* the host must be told when a reload swaps it in */
     struct heap_node in_retired;

@@ -83,6 +83,11 @@ bool reference_release(struct reference *reference) {
     return true;
 }
 
+void reference_make_borrowed(struct reference *reference) {
+    reference_release(reference);
+    *reference = (struct reference){.resource = reference->resource, .kind = REFERENCE_BORROWED};
+}
+
 void reference_clear(struct reference *reference) {
     if (!reference->resource)
         return;

@@ -61,6 +61,9 @@ bool reference_is_live(const struct reference *reference);
 /* Gives an owning reference back. Returns false, having done nothing, for any other. */
 bool reference_release(struct reference *reference);
 
+/* Releases a live reference, and leaves it borrowing the same resource. */
+void reference_make_borrowed(struct reference *reference);
+
 /* Releases it, and lets go of the struct too. */
 void reference_clear(struct reference *reference);
 

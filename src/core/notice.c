@@ -3,16 +3,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void enqueue(struct link *queue, struct notice fields, bool complete) {
+static bool enqueue(struct link *queue, struct notice fields, bool complete) {
     struct notice *notice = complete ? malloc(sizeof *notice) : NULL;
     if (!notice) {
         free(fields.id);
         free(fields.message);
-        return;
+        return false;
     }
     *notice = fields;
     list_init(&notice->in_queue);
     list_append(queue, &notice->in_queue);
+    return true;
 }
 
 void notice_event(const struct resource *resource, enum event event, const struct error *error) {
@@ -20,7 +21,9 @@ void notice_event(const struct resource *resource, enum event event, const struc
         return;
     struct notice notice = {.event = event, .id = strdup(resource->id)};
     notice.message = error ? strdup(error_message(error)) : NULL;
-    enqueue(&resource->cache->notices.events, notice, notice.id && (notice.message || !error));
+    struct notices *notices = &resource->cache->notices;
+    if (enqueue(&notices->events, notice, notice.id && (notice.message || !error)))
+        notices->event_count++;
 }
 
 void notice_warning(struct cache *cache, const char *format, ...) {
@@ -44,7 +47,13 @@ void notice_free(void *notice) {
     free(notice);
 }
 
+void notice_wait(struct waiter *waiter, struct resource *resource) {
+    list_append(&resource->callback.waiters, &waiter->link);
+}
+
 void notice_callback(struct resource *resource) {
+    for (struct link *link; (link = list_pop(&resource->callback.waiters));)
+        list_append(CONTAINER_OF(link, struct waiter, link)->inbox, link);
     if (resource->callback.is_set && list_is_empty(&resource->callback.in_due))
         list_append(&resource->cache->notices.due, &resource->callback.in_due);
 }

@@ -7,15 +7,23 @@
 struct cache;
 struct resource;
 
-/* Whether an `on_done` waits for a resource. */
+/* Who waits for a resource to change. */
 struct callback {
-    bool is_set;
+    bool is_set; /* an `on_done` does */
     struct link in_due;
+    struct link waiters;
+};
+
+/* Waits in its resource's list, and moves to `inbox` when that resource changes. */
+struct waiter {
+    struct link link;
+    struct link *inbox;
 };
 
 struct notices {
     struct link events, log;
     struct link due; /* the resources whose callbacks must look at them again */
+    size_t event_count;
     bool wants_events;
 };
 
@@ -41,5 +49,7 @@ void notice_warning(struct cache *cache, const char *format, ...) PRINTF_LIKE(2,
 struct notice *notice_take(struct link *queue);
 void notice_free(void *notice);
 
-/* Has a callback that waits for this resource look at it again. Never dropped. */
+void notice_wait(struct waiter *waiter, struct resource *resource);
+
+/* Has the callbacks and waiters of this resource look at it again. Never dropped. */
 void notice_callback(struct resource *resource);

@@ -28,6 +28,7 @@ struct resource *resource_new(struct cache *cache, struct type *type, const char
     resource->version = ++cache->contents.version;
     list_init(&resource->idle.in_order);
     list_init(&resource->callback.in_due);
+    list_init(&resource->callback.waiters);
     list_init(&resource->chores.in_queue);
     list_init(&resource->member.in_batch);
     list_init(&resource->member.in_parked);

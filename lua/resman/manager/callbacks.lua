@@ -8,6 +8,7 @@ local sorted_keys = require("resman.support.sorted_keys")
 ---@field handle resman.Handle whose release cancels it
 ---@field shown resman.Handle what the function is given
 ---@field run function
+---@field is_held? fun(): boolean for a group's member, which `handle` only borrows
 ---@field owns? boolean whether `handle` is its own to release
 
 ---@alias resman.Event "loaded"|"failed"|"reloaded"|"freed"
@@ -15,7 +16,6 @@ local sorted_keys = require("resman.support.sorted_keys")
 ---The ids of the resources that are due, oldest first.
 ---@class resman.Due
 ---@field [integer] string
----@field posted? integer how many of them have been put in the inboxes
 ---@field told? integer how many of them have had their callbacks run
 
 ---@class resman.Manager
@@ -27,50 +27,32 @@ local EVENTS = { loaded = true, failed = true, reloaded = true, freed = true }
 ---This much news is told even when the frame's time is up.
 local FEW = 16
 
-local NONE = {}
+---@param callback resman.Callback
+---@return string
+local function state_of(callback)
+  local state = callback.handle.state
+  if state ~= "released" and callback.is_held and not callback.is_held() then
+    return "released"
+  end
+  return state
+end
 
----A borrowed handle would let the load be cancelled, so the callback takes a reference of its own.
+---A borrowed handle would let the load be cancelled, so the callback takes a reference of its own,
+---unless a group holds one for it.
 ---@param handle resman.Handle
 ---@param run function
----@param shown resman.Handle
-function Manager:_when_done(handle, run, shown)
+---@param is_held? fun(): boolean whether that group still does
+function Manager:_when_done(handle, run, is_held)
   local core, id = self._core, handle.id
-  local callback = { handle = handle, shown = shown, run = self:_adopt(run) }
-  if core.is_borrowed(handle) then
+  local callback = { handle = handle, shown = handle, run = self:_adopt(run), is_held = is_held }
+  if not is_held and core.is_borrowed(handle) then
     callback.handle, callback.owns = core.own(handle), true
     core.label(callback.handle, "a pending on_done")
   end
   local waiting = self._callbacks[id] or {}
   waiting[#waiting + 1] = callback
   self._callbacks[id] = waiting
-  core.notify(handle)
-end
-
----Has the resource's id appended to `inbox`, once, when it is next due. Unlike a callback, this
----keeps no handle alive. Call `_take_due` before reading the inbox.
----@param handle resman.Handle
----@param id string the handle's
----@param inbox string[]
-function Manager:_when_due(handle, id, inbox)
-  if self._inboxes[id] then
-    table.insert(self._inboxes[id], inbox)
-  else
-    self._inboxes[id] = { inbox }
-  end
-  self._core.notify(handle)
-end
-
----Fetches the due resources from the core, and fills the inboxes. Runs no callback.
-function Manager:_take_due()
-  local due, inboxes = self._due, self._inboxes
-  self._core.take_due(due)
-  for i = (due.posted or 0) + 1, #due do
-    local id = due[i]
-    for _, inbox in ipairs(inboxes[id] or NONE) do
-      inbox[#inbox + 1] = id
-    end
-    inboxes[id], due.posted = nil, i
-  end
+  core.notify(handle, handle.state ~= "loading")
 end
 
 ---@param rm resman.Manager
@@ -79,7 +61,7 @@ end
 ---@param id string
 local function run_callback(rm, waiting, index, id)
   local callback = waiting[index] --[[@as resman.Callback]]
-  local state, message, code = callback.handle.state, nil, nil
+  local state, message, code = state_of(callback), nil, nil
   if state == "failed" then
     message, code = rm._core.error(callback.handle)
   elseif state ~= "loaded" then
@@ -114,7 +96,7 @@ local function run_callbacks(rm, id, deadline)
   local count = #waiting
   for i = 1, count do
     local callback = waiting[i]
-    if callback and (rm._is_closed or callback.handle.state ~= "loading") then
+    if callback and (rm._is_closed or state_of(callback) ~= "loading") then
       run_callback(rm, waiting, i, id)
       if must_pause(rm, deadline, count - i) then
         return false
@@ -125,7 +107,7 @@ local function run_callbacks(rm, id, deadline)
   for _, callback in ipairs(waiting) do
     if callback and not rm._is_closed then
       left[#left + 1] = callback
-      rm._core.notify(callback.handle)
+      rm._core.notify(callback.handle, state_of(callback) ~= "loading")
     end
   end
   rm._callbacks[id] = left[1] and left
@@ -138,8 +120,8 @@ end
 ---@param deadline? number
 local function tell_news(rm, deadline)
   local core, due = rm._core, rm._due
-  rm:_take_due()
-  local last, events = #due, core.count_events()
+  local events = core.take_due(due)
+  local last = #due
   for i = (due.told or 0) + 1, last do
     if not run_callbacks(rm, due[i], deadline) then
       return
@@ -153,7 +135,7 @@ local function tell_news(rm, deadline)
     for i = last, 1, -1 do
       due[i] = nil
     end
-    due.posted, due.told = 0, 0
+    due.told = 0
   end
   for left = events - 1, 0, -1 do
     if rm._is_closed then

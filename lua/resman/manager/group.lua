@@ -3,11 +3,6 @@ local check = require("resman.support.check")
 local names = require("resman.support.names")
 local waiting = require("resman.loading.waiting")
 
----@class resman.Member
----@field handle resman.Handle the group's reference
----@field borrowed resman.Handle what scripts are given
----@field is_unfinished? true from the group's request until it is seen to have stopped loading
-
 ---@class resman.GroupError
 ---@field id string
 ---@field name string
@@ -23,83 +18,44 @@ local waiting = require("resman.loading.waiting")
 ---@field name? string
 ---@field package rm resman.Manager
 ---@field package label string
----@field package members resman.Member[] in the order they were added
----@field package by_id table<string, resman.Member>
----@field package unfinished integer how many members are
----@field package inbox string[] the ids of unfinished members that are due
+---@field package roster resman.Roster
+---@field package lent table<integer, resman.Handle> by serial, for as long as scripts keep them
 ---@field package refused resman.GroupError[] requests that named no resource
----@field package pruned_at? integer the manager's count of `destroy` calls
 ---@field package floor number the highest fraction reported since a member was added
 local Group = {}
 Group.__index = Group
 
 local ADD_OPTIONS = { type = check.string, params = check.table, priority = check.number }
 
+local WEAK_VALUES = { __mode = "v" }
+
 ---@param group resman.Group
 local function make_empty(group)
-  group.members, group.by_id, group.refused, group.floor = {}, {}, {}, 0
-  group.unfinished, group.inbox = 0, {}
+  group.roster, group.lent = group.rm._core.new_roster(), setmetatable({}, WEAK_VALUES)
+  group.refused, group.floor = {}, 0
 end
 
----@param group resman.Group
----@param member resman.Member
-local function count_as_finished(group, member)
-  if member.is_unfinished then
-    member.is_unfinished, group.unfinished = nil, group.unfinished - 1
-  end
-end
-
----Drops the members that `rm:destroy` has killed, and returns the rest.
----@param group resman.Group
----@return resman.Member[]
-local function members_of(group)
-  local rm, members, kept = group.rm, group.members, 0
-  rm:_check_open()
-  if group.pruned_at == rm._destroyed then
-    return members
-  elseif not rm._core.is_nested() then -- in a nested call, a `destroy` may not have happened yet
-    group.pruned_at = rm._destroyed
-  end
-  for i = 1, #members do
-    local member = members[i]
-    members[i] = nil
-    if member.handle.state ~= "released" then
-      kept = kept + 1
-      members[kept] = member
-    else
-      count_as_finished(group, member)
-      if group.by_id[member.handle.id] == member then
-        group.by_id[member.handle.id] = nil
-      end
-    end
-  end
-  return members
-end
-
----Takes over an owning handle, or releases it if the resource is a member already.
+---Takes over the handle's reference, or releases it if the resource is a member already.
 ---@param group resman.Group
 ---@param handle resman.Handle
----@return resman.Member
----@return string id
+---@return resman.Handle borrowed
+---@return integer? serial if the group owns a reference
 local function admit(group, handle)
-  local rm, id = group.rm, handle.id
-  local member = group.by_id[id]
-  if member and member.handle.state ~= "released" then
-    handle:release()
-  else
-    -- A loader's handles are borrowed, but a group with a name outlives the load.
-    if group.name and rm._core.is_borrowed(handle) then
-      handle = rm._core.own(handle)
-    end
-    member = { handle = handle, borrowed = rm._core.borrow(handle) }
-    rm._core.label(handle, group.label)
-    group.by_id[id], group.members[#group.members + 1] = member, member
-    group.floor = 0
+  local rm = group.rm
+  -- A loader's handles are borrowed, but a group with a name outlives the load.
+  local serial, adds_work, owns =
+    rm._core.enlist(group.roster, handle, group.label, group.name ~= nil)
+  if not serial then -- a finalizer is using a group that has been collected
+    make_empty(group)
+    return admit(group, handle)
   end
+  group.floor = adds_work and 0 or group.floor
+  local borrowed = group.lent[serial] or handle
+  group.lent[serial] = borrowed
   if group.name and not rm._groups[group.name] then
     rm._groups[group.name] = group
   end
-  return member, id
+  return borrowed, owns and serial or nil
 end
 
 ---Like `rm:get`, but the group keeps the reference. What fails does not become a member.
@@ -112,7 +68,7 @@ function Group:get(...)
   if not handle then
     return nil, message, code
   end
-  return admit(self, handle).borrowed
+  return (admit(self, handle))
 end
 
 ---Like `rm:request`, but the group keeps the reference.
@@ -128,13 +84,16 @@ function Group:request(...)
     table.insert(self.refused, { id = name, name = name, message = options, code = code })
     return nil, options, code
   end
-  local member, id = admit(self, handle)
-  self.rm:_start(member.handle, options, member.borrowed)
-  if not member.is_unfinished and member.handle.state == "loading" then
-    self.rm:_when_due(member.handle, id, self.inbox)
-    member.is_unfinished, self.unfinished, self.floor = true, self.unfinished + 1, 0
+  local core = self.rm._core
+  core.start(handle, options and options.priority)
+  local borrowed, serial = admit(self, handle)
+  if options and options.on_done then
+    local roster = self.roster
+    self.rm:_when_done(borrowed, options.on_done, serial and function()
+      return core.find_member(roster, borrowed) == serial
+    end)
   end
-  return member.borrowed
+  return borrowed
 end
 
 ---Requests every file that matches and has a type.
@@ -166,36 +125,23 @@ function Group:add(glob, options)
   return added
 end
 
----Looks only at the members that have changed since the last call.
 ---@return number fraction falls only when members are added; 1 for an empty group
 ---@return integer finished loaded or failed
 ---@return integer total
 function Group:progress()
-  local rm, members, inbox = self.rm, members_of(self), self.inbox
-  rm:_take_due()
-  for i = #inbox, 1, -1 do
-    local member = self.by_id[inbox[i]]
-    if member and member.is_unfinished and member.handle.state == "loading" then
-      rm:_when_due(member.handle, inbox[i], inbox)
-    elseif member then
-      count_as_finished(self, member)
-    end
-    inbox[i] = nil
-  end
-  local finished = #members - self.unfinished
-  self.floor = math.max(self.floor, finished == #members and 1 or finished / #members)
-  return self.floor, finished, #members
+  self.rm:_check_open()
+  local finished, total = self.rm._core.count_members(self.roster)
+  self.floor = math.max(self.floor, finished == total and 1 or finished / total)
+  return self.floor, finished, total
 end
 
 ---@return resman.GroupError[]
 function Group:errors()
-  local errors = {}
-  for _, member in ipairs(members_of(self)) do
-    local handle = member.handle
-    if handle.state == "failed" then
-      local message, code = self.rm._core.error(handle)
-      errors[#errors + 1] = { id = handle.id, name = handle.name, message = message, code = code }
-    end
+  self.rm:_check_open()
+  local core, errors = self.rm._core, {}
+  for i, handle in ipairs(core.list_members(self.roster, true)) do
+    local message, code = core.error(handle)
+    errors[i] = { id = handle.id, name = handle.name, message = message, code = code }
   end
   for _, refusal in ipairs(self.refused) do
     errors[#errors + 1] = refusal
@@ -207,21 +153,22 @@ end
 ---@return true? ok
 ---@return resman.GroupError[]? errors
 function Group:wait()
-  local rm, handles, urgency = self.rm, {}, nil
-  for i, member in ipairs(members_of(self)) do
-    handles[i] = member.handle
-    if member.handle.state == "unloaded" then
-      rm._core.start(member.handle)
+  self.rm:_check_open()
+  local core, roster, urgency = self.rm._core, self.roster, nil
+  local members = core.list_members(roster)
+  for _, handle in ipairs(members) do
+    if handle.state == "unloaded" then
+      core.start(handle)
     end
-    urgency = rm._core.hurry(member.handle, urgency)
+    urgency = core.hurry(handle, urgency)
   end
-  for _, handle in ipairs(handles) do
-    if handle.state ~= "released" then
-      waiting.finish(rm._core, handle, urgency)
+  for _, handle in ipairs(members) do
+    if handle.state ~= "released" and core.find_member(roster, handle) then
+      waiting.finish(core, handle, urgency)
     end
   end
   local errors = self:errors()
-  rm:_dispatch()
+  self.rm:_dispatch()
   if errors[1] then
     return nil, errors
   end
@@ -230,18 +177,20 @@ end
 
 ---Unloads the members that only this group holds. They stay members.
 function Group:unload()
-  local held = {}
-  for _, member in ipairs(members_of(self)) do
-    held[#held + 1] = not self.rm:_was_put(member.handle) and member.handle or nil
+  self.rm:_check_open()
+  local core, roster, held = self.rm._core, self.roster, {}
+  for _, handle in ipairs(core.list_members(roster)) do
+    held[#held + 1] = not self.rm:_was_put(handle) and handle or nil
   end
   -- Unloading one member can leave another, its dependency, to the group alone.
   repeat
     local before = held
     held = {}
     for _, handle in ipairs(before) do
-      if handle.state ~= "released" and handle.refcount == 1 then
+      local is_member = handle.state ~= "released" and core.find_member(roster, handle)
+      if is_member and handle.refcount == 1 then
         self.rm:unload(handle)
-      elseif handle.state ~= "released" then
+      elseif is_member then
         held[#held + 1] = handle
       end
     end
@@ -252,13 +201,12 @@ end
 ---@param when? "now"
 function Group:release(when)
   check.release_time(when)
-  local members = self.members
-  make_empty(self)
   if self.name and self.rm._groups[self.name] == self then
     self.rm._groups[self.name] = nil
   end
-  for _, member in ipairs(members) do
-    member.handle:release(when)
+  if not self.rm._is_closed then
+    self.lent, self.refused = setmetatable({}, WEAK_VALUES), {}
+    self.rm._core.dismiss(self.roster, when == "now")
   end
 end
 

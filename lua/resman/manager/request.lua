@@ -64,11 +64,10 @@ end
 ---Starts a handle's load in the background.
 ---@param handle resman.Handle
 ---@param options? resman.RequestOptions
----@param shown? resman.Handle what `on_done` is given, if not `handle`
-function Manager:_start(handle, options, shown)
+function Manager:_start(handle, options)
   self._core.start(handle, options and options.priority)
   if options and options.on_done then
-    self:_when_done(handle, options.on_done, shown or handle)
+    self:_when_done(handle, options.on_done)
   end
 end
 

@@ -121,9 +121,9 @@ function Manager:wait(timeout)
     end
     core.refresh(deadline, false)
     pump(self, deadline, true)
-    if self._is_closed or core.is_at_rest() and not self._due[1] and not self._downloads then
+    if self._is_closed or core.is_at_rest() and not self._downloads then
       return true
-    elseif core.is_at_rest() and self._downloads then
+    elseif core.is_at_rest() then
       download().nap(deadline - core.now())
     end
   until core.now() >= deadline
@@ -150,7 +150,6 @@ end
 ---@param handle resman.Handle
 function Manager:destroy(handle)
   self:_check_open()
-  self._destroyed = (self._destroyed or 0) + 1
   self._core.destroy(handle)
 end
 

@@ -188,7 +188,7 @@ static int index_assets(lua_State *L) {
         return call_guarded(L, load_value);
     }
     if (!resource->type->native) {
-        lua_rawgetp(L, RECORDS, resource_data_content(resource));
+        push_record_from(L, RECORDS, resource_data_content(resource));
         lua_getfield(L, -1, "value");
     }
     return 1;

@@ -162,8 +162,7 @@ static int loaded_record(struct call *call) {
 static int peek_record(lua_State *L) {
     const struct resource *resource =
         identity_of(L, check_object(L, 1, &handle_class, "the handle"));
-    if (resource_slot(resource)->state != STATE_LOADED ||
-        !resource_data_content(resource)->has_record)
+    if (resource_slot(resource)->state != STATE_LOADED || !resource_data_content(resource)->record)
         return 0;
     push_record_if_any(L, resource_data_content(resource));
     return 1;

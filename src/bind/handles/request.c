@@ -207,16 +207,12 @@ static int label(struct call *call) {
     return 0;
 }
 
-/* The anchor keeps the resource until `take_due` has reported it. */
 static int notify(struct call *call) {
     const struct handle *handle = check_object(call->L, 1, &handle_class, "the handle");
     struct resource *resource = handle->reference.resource;
-    if (!resource)
-        return 0;
-    if (!resource->callback.is_set)
-        resource_anchor(resource);
-    resource->callback.is_set = true;
-    if (resource->current.state != STATE_LOADING || !reference_is_live(&handle->reference))
+    if (resource)
+        resource->callback.is_set = true;
+    if (resource && lua_toboolean(call->L, 2))
         notice_callback(resource);
     return 0;
 }

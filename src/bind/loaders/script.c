@@ -118,7 +118,7 @@ static void call_swap(lua_State *L, void *context) {
     struct content **pair = context;
     push_hook(L, "swap");
     for (int i = 0; i < 2; i++) {
-        if (!pair[i]->has_record)
+        if (!pair[i]->record)
             return;
         push_record_if_any(L, pair[i]);
     }
@@ -181,7 +181,7 @@ static int running(lua_State *L) {
     const struct manager *manager = call_manager(L);
     if (!manager->is_open || !manager->cache.loads.running)
         return 0;
-    if (!manager->cache.loads.running->content->has_record)
+    if (!manager->cache.loads.running->content->record)
         return call_guarded(L, push_running_record);
     push_record_if_any(L, manager->cache.loads.running->content);
     return 1;
@@ -198,7 +198,7 @@ static int describe_load(struct call *call) {
 static int finish_value(struct call *call) {
     size_t bytes = check_size(call->L, 1, "the size");
     struct load *load = check_running_load(call);
-    if (load->content->owner->type->native || !load->content->has_record)
+    if (load->content->owner->type->native || !load->content->record)
         misuse(call->L, "%s cannot hold a Lua value", load->content->owner->id);
     luaL_checktype(call->L, 3, LUA_TTABLE);
     set_record(call->L, load->content, 3);

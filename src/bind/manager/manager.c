@@ -102,16 +102,8 @@ static int take_due(struct call *call) {
         lua_rawseti(call->L, 1, (int)lua_rawlen(call->L, 1) + 1);
         list_remove(&resource->callback.in_due);
         resource->callback.is_set = false;
-        resource_unanchor(resource);
     }
-    return 0;
-}
-
-static int count_events(struct call *call) {
-    lua_Integer count = 0;
-    LIST_EACH (at, &call->manager->cache.notices.events)
-        count++;
-    lua_pushinteger(call->L, count);
+    lua_pushinteger(call->L, (lua_Integer)call->manager->cache.notices.event_count);
     return 1;
 }
 
@@ -120,6 +112,7 @@ static int next_event(struct call *call) {
     struct notice *notice = notice_take(&call->manager->cache.notices.events);
     if (!notice)
         return 0;
+    call->manager->cache.notices.event_count--;
     call->owned = notice;
     call->free_owned = notice_free;
     lua_pushstring(call->L, names[notice->event]);
@@ -166,7 +159,6 @@ const struct binding manager_bindings[] = {
     {"has_news", .bare = has_news},
     {"is_at_rest", .bare = is_at_rest},
     {"take_due", .guarded = take_due},
-    {"count_events", .guarded = count_events},
     {"next_event", .guarded = next_event},
     {"announce", .guarded = announce},
     {"set_tag", .guarded = set_tag},

@@ -1,6 +1,7 @@
 /* The userdata behind a manager, and the indices of its state table. */
 #pragma once
 
+#include "bind/handles/record.h"
 #include "bind/manager/collector.h"
 #include "bind/object.h"
 #include "core/cache.h"
@@ -10,7 +11,7 @@
 enum state_index {
     SLOT_MANAGER = 1,
     SLOT_HOOKS,
-    SLOT_RECORDS, /* content -> record */
+    SLOT_RECORDS, /* the pages of records (record.c) */
     SLOT_RUN_GUARDED,
     SLOT_RUN_PROTECTED,
     SLOT_TRACEBACK,
@@ -25,6 +26,7 @@ struct manager {
     struct call *call; /* the innermost guarded one */
     int depth;         /* of guarded calls */
     struct collector collector;
+    struct records records;
     struct cache cache;
 };
 

@@ -110,7 +110,7 @@ int drawing_peek_image(lua_State *L) {
         return 0;
     const struct resource *resource = peek_loaded(&handle->object, &handle->reference);
     if (!resource || resource->type->native != &image_loader ||
-        !resource_data_content(resource)->has_record)
+        !resource_data_content(resource)->record)
         return 0;
     push_record_if_any(L, resource_data_content(resource));
     return 1;
@@ -132,7 +132,7 @@ int drawing_shown_frame(lua_State *L) {
 
 void drawing_note_write(lua_State *L, const struct resource *image) {
     const struct content *content = resource_data_content(image);
-    if (!content->has_record)
+    if (!content->record)
         return;
     push_record_if_any(L, content);
     set_boolean(L, "is_uploaded", false);
