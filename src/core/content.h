@@ -60,6 +60,12 @@ struct content {
     struct heap_node in_retired;
 };
 
+/* Kept data whose file was only deleted may still be built on, since an editor that is saving will
+ * bring the file back. What has gone with a mount, an id or a type may not. */
+static inline bool content_is_withdrawn(const struct content *content) {
+    return content->is_kept && content->change == CHANGE_REDEFINED;
+}
+
 /* What a cache knows of all its contents. */
 struct contents {
     struct heap retired; /* for the next safe point to dispose of, dependents first */

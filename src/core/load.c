@@ -201,7 +201,7 @@ static bool is_only_tried(const struct resource *resource, enum view view) {
         if (edge_owner(edge, view) && !edge->optional)
             return false;
     }
-    return !resource_is_held(resource);
+    return !resource_is_wanted(resource);
 }
 
 /* Old data is better than a fallback, as long as the resource can keep it. */
@@ -236,7 +236,7 @@ struct edge *load_depend(struct load *load, struct resource *dependency, struct 
 
 struct edge *load_ask_for(struct load *load, struct resource *dependency, struct error *error) {
     const struct content *current = dependency->current.content;
-    if (!current || !current->is_kept || batch_is_queued(current) ||
+    if (!current || !content_is_withdrawn(current) || batch_is_queued(current) ||
         dependency->member.batch == BATCH_OPEN)
         return load_depend(load, dependency, error);
     if (lineage_inherit(load->content, dependency))

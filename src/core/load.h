@@ -73,7 +73,7 @@ void load_restart(struct resource *resource);
 /* Makes `dependency` one, without starting it. NULL past the depth limit, or for a ring. */
 struct edge *load_depend(struct load *load, struct resource *dependency, struct error *error);
 
-/* The same for one that is asked for by name. Fails with `not_found` if all it has is kept data. */
+/* The same for one that is asked for by name. Fails with `not_found` if its data is withdrawn. */
 struct edge *load_ask_for(struct load *load, struct resource *dependency, struct error *error);
 
 /* Starts a dependency, with its dependent's rank. A dependent retries a failure once. */

@@ -46,7 +46,8 @@ static void join(struct content *content) {
     /* Old data that it was made from gets another try too: that may be what has been mended. */
     LIST_EACH (at, &content->dependencies) {
         struct content *below = edge_from_dependencies(at)->dependency->current.content;
-        if (below && below->change && !has_joined(below, below->change))
+        if (below && below->change && (!below->is_kept || content_is_withdrawn(below)) &&
+            !has_joined(below, below->change))
             batch_note_change(below, below->change);
     }
 }

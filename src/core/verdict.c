@@ -55,11 +55,15 @@ static void spread(struct cache *cache, enum mark mark, test is_source, unsigned
 }
 
 bool verdict_has_failed(const struct resource *member) {
-    return member->current.state == STATE_LOADED && member->member.next.state == STATE_FAILED;
+    return member->current.state == STATE_LOADED && member->member.next.state == STATE_FAILED &&
+           (!slot_error(&member->current) || resource_is_wanted(member));
 }
 
-static bool has_loaded(const struct resource *member) {
-    return member->member.next.state == STATE_LOADED;
+/* A search that fails for want of memory or of a file descriptor finds nothing either. */
+static bool cannot_be_gone(const struct resource *member) {
+    const struct error *error = slot_error(&member->member.next);
+    return member->member.next.state == STATE_LOADED ||
+           (error && (error->code == ERROR_IO || error->code == ERROR_LIMIT));
 }
 
 static bool misses_something(const struct resource *member) {
@@ -100,7 +104,7 @@ static bool mark_members(struct cache *cache) {
     }
     if (!any_failed)
         return false;
-    spread(cache, GONE, misses_something, OLD_DEPENDENTS, has_loaded);
+    spread(cache, GONE, misses_something, OLD_DEPENDENTS, cannot_be_gone);
     spread(cache, BROKEN, verdict_has_failed, NEXT_DEPENDENTS, is_gone);
     spread(cache, HELD_BACK, is_blocker, EVERY_WAY & ~OLD_DEPENDENTS, NULL);
     spread(cache, REPLACED, has_changed, OLD_DEPENDENTS, is_held_back);

@@ -16,7 +16,8 @@ struct caller {
     bool was_refused;
 };
 
-/* Whether a member has data, and its reload made none. */
+/* Whether a member has data to lose, and its reload made none. A fallback counts as data only for
+ * a member that is wanted; to others it comes and goes with those who ask. */
 bool verdict_has_failed(const struct resource *member);
 
 /* At a safe point, once the batch's loads have ended: takes those that keep their data out of the

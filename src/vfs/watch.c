@@ -15,8 +15,12 @@ struct watch {
     struct pairing pairing;
     struct link in_set, in_topic;
     uint64_t mount, digest; /* of the stamp that the set last saw, or was told of */
-    uint64_t first_digest;  /* of the stamp that the reader itself found */
-    bool was_found;
+    struct first_look {
+        bool is_own; /* the reader looked itself, and the rest is what it saw; else it was merged */
+        bool was_found;
+        bool was_announced; /* since then */
+        uint64_t digest;
+    } first;
 };
 
 /* Stands in for a stamp that could not be had. It differs from every real one: a needless reload is
@@ -146,10 +150,8 @@ bool watch_add(struct vfs *vfs, struct watch_set *set, enum topic_kind kind, con
                struct stamp stamp) {
     struct topic *topic = make_topic(vfs->watcher, kind, name);
     struct watch *watch = topic ? subscribe(set, topic, stamp.mount, stamp_digest(stamp)) : NULL;
-    if (watch) {
-        watch->first_digest = watch->digest;
-        watch->was_found = stamp.mount != 0;
-    }
+    if (watch)
+        watch->first = (struct first_look){true, stamp.mount != 0, false, watch->digest};
     return watch != NULL;
 }
 
@@ -168,8 +170,7 @@ bool watch_take_over(struct watch_set *set, const struct watch_set *from) {
         struct watch *copy = subscribe(set, watch->pairing.topic, watch->mount, watch->digest);
         if (!copy)
             return false;
-        copy->first_digest = watch->first_digest;
-        copy->was_found = watch->was_found;
+        copy->first = watch->first;
     }
     return true;
 }
@@ -183,10 +184,14 @@ void watch_list(const struct watch_set *set, enum topic_kind kind, struct text *
     }
 }
 
+static bool is_lost(const struct watch *watch) {
+    return watch->first.was_found && watch->mount == 0;
+}
+
 bool watch_has_lost(const struct watch_set *set) {
     LIST_EACH (at, &set->watches) {
         const struct watch *watch = CONTAINER_OF(at, struct watch, in_set);
-        if (watch->was_found && watch->mount == 0)
+        if (is_lost(watch))
             return true;
     }
     return false;
@@ -195,7 +200,8 @@ bool watch_has_lost(const struct watch_set *set) {
 bool watch_has_changed(const struct watch_set *set) {
     LIST_EACH (at, &set->watches) {
         const struct watch *watch = CONTAINER_OF(at, struct watch, in_set);
-        if (watch->was_found && watch->mount != 0 && watch->digest != watch->first_digest)
+        if (watch->first.is_own && !is_lost(watch) &&
+            (watch->first.was_announced || watch->digest != watch->first.digest))
             return true;
     }
     return false;
@@ -275,8 +281,10 @@ void watch_announce(struct vfs *vfs, enum topic_kind kind, const char *name) {
     if (!topic)
         return;
     LIST_EACH (at, &topic->watches) {
-        struct watch_set *set = CONTAINER_OF(at, struct watch, in_topic)->pairing.set;
-        set->on_change(set, CHANGE_REDEFINED);
+        struct watch *watch = CONTAINER_OF(at, struct watch, in_topic);
+        /* A type is announced for any of its loaders, which need not be the reader's. */
+        watch->first.was_announced |= kind != TOPIC_TYPE;
+        watch->pairing.set->on_change(watch->pairing.set, CHANGE_REDEFINED);
     }
 }
 

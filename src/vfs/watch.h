@@ -47,8 +47,8 @@ bool watch_take_over(struct watch_set *set, const struct watch_set *from);
  * left out. */
 void watch_list(const struct watch_set *set, enum topic_kind kind, struct text *out);
 
-/* Of what the reader itself found, not counting merged names: whether any is missing now, and
- * whether any file is another by now. */
+/* Of the names that the reader tried itself, not counting merged ones: whether one that it found is
+ * missing now, and whether any other has changed. */
 bool watch_has_lost(const struct watch_set *set);
 bool watch_has_changed(const struct watch_set *set);
 

@@ -108,8 +108,15 @@ static int finish(struct call *call) {
     return 1;
 }
 
+/* To a loader that only tries a resource, data that was kept for its holders is not there. */
 static int push_error(struct call *call) {
-    const struct error *error = resource_error(check_resource(call));
+    const struct resource *resource = check_resource(call);
+    const struct content *content = resource_slot(resource)->content;
+    const struct error *error = resource_error(resource);
+    if (!error && content && content->is_kept && call->manager->cache.loads.running) {
+        fail(&call->error, ERROR_NOT_FOUND, "%s: a file that it needs is gone", resource->id);
+        error = &call->error;
+    }
     return error ? push_failure(call->L, error) - 1 : 0;
 }
 
