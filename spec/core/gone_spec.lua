@@ -229,6 +229,33 @@ for _, mode in ipairs { "blocking", "background" } do
       assert.same({}, rm:resources())
     end)
 
+    it("can still be built on if it was only deleted, but not by a try", function()
+      rm:register("hopeful", {
+        load = function(ctx)
+          return ctx:try("shared.thing") ~= nil
+        end,
+      })
+      edit("shared.thing", nil)
+      edit("a.thing", "edited needs shared.thing")
+      local hopeful = rm:get("hopeful", "x")
+      assert.same({ "edited(old)", false }, { a.value.all, hopeful.value })
+      edit("shared.thing", "back")
+      assert.same({ "edited(back)", true }, { a.value.all, hopeful.value })
+    end)
+
+    it("comes to rest when a bad edit needs it", function()
+      local mod =
+        support.folder { ["extra.thing"] = "extra", ["via.thing"] = "via needs extra.thing" }
+      assert(rm:mount(mod.path))
+      local extra = rm:get("extra.thing")
+      rm:get("via.thing"):release()
+      assert(rm:unmount(mod.path))
+      edit("a.thing", "a needs via.thing")
+      local heard = game:listen()
+      game:settle()
+      assert.same({ {}, "a(old)", "extra" }, { heard, a.value.all, extra.value.all })
+    end)
+
     it("holds nothing back for want of an id", function()
       local mod = support.folder {
         ["shared.thing"] = "mod",

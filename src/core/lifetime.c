@@ -125,7 +125,7 @@ void lifetime_recount(struct resource *resource) {
     idle_touch(resource);
     /* Data whose file is gone was kept for its holders alone. The next reload frees it. */
     if (is == STANDING_ORPHAN && resource->current.content->is_kept &&
-        !idle_was_just_borrowed(resource))
+        resource->member.batch == BATCH_NONE && !idle_was_just_borrowed(resource))
         batch_note_change(resource->current.content, CHANGE_EDITED);
 }
 

@@ -84,9 +84,14 @@ static bool is_held_back(const struct resource *member) {
     return has(member, HELD_BACK);
 }
 
+/* An edit that fails only because a dependency is deleted at that moment is no reason to lose data.
+ */
 static bool has_changed(const struct resource *member) {
-    return !verdict_has_failed(member) ||
-           (misses_something(member) && watch_has_changed(&member->current.content->watches));
+    if (!verdict_has_failed(member))
+        return true;
+    const struct content *content = member->current.content;
+    return watch_has_changed(&content->watches) &&
+           (content->change == CHANGE_REDEFINED || misses_something(member));
 }
 
 static bool wants_to_keep(const struct resource *member) {
