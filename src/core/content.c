@@ -21,6 +21,11 @@ struct content *content_new(struct resource *owner, enum view view) {
     return content;
 }
 
+bool content_is_withdrawn(const struct content *content) {
+    return content->is_kept && content->change == CHANGE_REDEFINED &&
+           !*content->owner->type->settings.fallback;
+}
+
 /* Adds a loaded content's bytes to the totals that fit its place. Negate them to take them off. */
 static void count_bytes(const struct content *content, bool is_current, size_t bytes) {
     struct cache *cache = content->owner->cache;

@@ -60,12 +60,6 @@ struct content {
     struct heap_node in_retired;
 };
 
-/* Kept data whose file was only deleted may still be built on, since an editor that is saving will
- * bring the file back. What has gone with a mount, an id or a type may not. */
-static inline bool content_is_withdrawn(const struct content *content) {
-    return content->is_kept && content->change == CHANGE_REDEFINED;
-}
-
 /* What a cache knows of all its contents. */
 struct contents {
     struct heap retired; /* for the next safe point to dispose of, dependents first */
@@ -77,6 +71,11 @@ struct contents {
 
 /* NULL if memory ran out. */
 struct content *content_new(struct resource *owner, enum view view);
+
+/* Whether it is kept data that no load may build on: it has gone with a mount, an id or a type.
+ * A file that was only deleted may be back in a moment, as when an editor saves. And where a
+ * fallback would have to stand in, the kept data is the better stand-in. */
+bool content_is_withdrawn(const struct content *content);
 
 /* Gives a content whose load has succeeded its version, and counts its bytes. */
 void content_complete(struct content *content);
