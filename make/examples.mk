@@ -1,6 +1,6 @@
 # The programs in examples/, and the art that they use.
 
-.PHONY: demo streaming play play-love hello embed art play-picture for-love
+.PHONY: demo streaming play play-love hello adopted embed art play-picture for-love
 
 IN_EXAMPLES = cd examples && "$(abspath $(OUT))/lua"
 
@@ -23,8 +23,8 @@ for-love: | $(AFTER_SETUP)
 play-love: for-love
 	$Qcd examples && $(call finding,$(BUILD)/luajit) love .
 
-hello: for-love
-	$Q$(call finding,$(BUILD)/luajit) love examples/hello
+hello adopted: for-love
+	$Q$(call finding,$(BUILD)/luajit) love examples/$@
 
 HOST_OBJECTS := $(call objects_of,examples/embed/host.c)
 $(HOST_OBJECTS): LIBRARIES := sdl2

@@ -150,6 +150,45 @@ if jit then
       assert.is_true(count("hello.png", "b0f0ff", 336, 412, 464, 540) > 20)
     end)
   end)
+
+  describe("the adopted game #plain #love", function()
+    examples.it_with(
+      NEEDS,
+      "draws as it does without its first line, and follows an edit",
+      function()
+        local copy = examples.copy()
+        local first_line, rest = copy:read("adopted/main.lua"):match("^(.-\n)(.*)$")
+        assert.not_matches("resman", rest)
+        local SHOOT = [[
+        local update, frame = love.update, 0
+        function love.update()
+          frame = frame + 1
+          update(frame <= 5 and 0.1 or 0)
+          if frame == 10 and NAME == "edited" then
+            local file = assert(io.open("adopted/art/slime.png", "wb"))
+            file:write(assert(io.open("assets/slime.png", "rb")):read("*a")) file:close()
+          elseif frame == 30 then
+            love.graphics.captureScreenshot(function(image)
+              assert(io.open(NAME .. ".png", "wb")):write(image:encode("png"):getString())
+              love.event.quit()
+            end)
+          end
+          love.timer.sleep(NAME == "edited" and 0.02 or 0)
+        end
+      ]]
+        local crcs, rm = {}, support.manager({}, { copy.path })
+        for _, name in ipairs { "plain", "adopted", "edited" } do
+          local main = (name == "plain" and "" or first_line) .. rest .. ERRORS_END_LOVE
+          copy:write("adopted/main.lua", ("%s NAME = %q %s"):format(main, name, SHOOT))
+          run(copy, "love", "adopted")
+          crcs[name] = support.image_crc(assert(rm:image(name .. ".png")))
+        end
+        assert.is_true(counter(copy)("adopted.png", "ffffff", 16, 16, 300, 48) > 300)
+        assert.equal(crcs.plain, crcs.adopted)
+        assert.are_not.equal(crcs.plain, crcs.edited)
+      end
+    )
+  end)
 else
   describe("the C host #plain", function()
     examples.it_with(NEEDS, "shows the script's sprites and text over its own drawing", function()

@@ -10,6 +10,10 @@ local zip = require("spec.support.zip")
 local folder = assert(arg[1], "usage: make.lua FOLDER")
 
 for name, bytes in pairs {
+  ["adopted/art/potion.png"] = icon("potion"),
+  ["adopted/art/slime.png"] = slime("snowy"),
+  ["adopted/art/ui.ttf"] = font(),
+  ["adopted/sounds/catch.wav"] = audio.hit(),
   ["assets/slime.png"] = slime(),
   ["assets/hero/body.png"] = hero("body"),
   ["assets/hero/hair.png"] = hero("hair"),

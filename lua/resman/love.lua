@@ -15,23 +15,51 @@ local love = rawget(_G, "love")
 
 local OPTIONS = { root = check.string, filter = checks.filter }
 
----Mounts the game's files and its save folder, and adds LÖVE's objects as types.
----@param rm resman.Manager
----@param options? resman.LoveOptions
----@return resman.Gfx
-local function attach(rm, options)
+---@type resman.Manager?, resman.Gfx?
+local adopted, adopted_gfx
+
+local function check_love()
   if not love then
     check.misuse("resman.love works only inside LÖVE; plain Lua has resman.sdl")
   end
-  backend.check_manager(rm)
-  options = options == nil and {} or options --[[@as resman.LoveOptions]]
-  check.options(options, OPTIONS, "attach options")
-  mount_game(rm, { root = options.root or "" })
-  save_folder.mount(rm, options.root or "", false)
+end
+
+---@param rm resman.Manager
+---@param options resman.LoveOptions
+---@return resman.Gfx
+local function add_backend(rm, options)
   local device = new_device(rm, options.filter)
   local gfx, kept = backend.attach(rm, device, options.filter)
   add_types(rm, kept, device, options.filter)
   return gfx
 end
 
-return { attach = attach }
+---Mounts the game's files and its save folder, and adds LÖVE's objects as types.
+---@param rm resman.Manager
+---@param options? resman.LoveOptions
+---@return resman.Gfx
+local function attach(rm, options)
+  check_love()
+  backend.check_manager(rm)
+  options = options == nil and {} or options --[[@as resman.LoveOptions]]
+  check.options(options, OPTIONS, "attach options")
+  mount_game(rm, { root = options.root or "" })
+  save_folder.mount(rm, options.root or "", false)
+  return add_backend(rm, options)
+end
+
+---Makes a manager, and has LÖVE's own calls read through it. A game has one such manager, so a
+---second call, as when main.lua is run again, gives the same.
+---@param options? resman.AdoptOptions
+---@return resman.Manager
+---@return resman.Gfx
+local function adopt(options)
+  check_love()
+  if not adopted or adopted._is_closed then
+    options = options == nil and {} or options
+    adopted, adopted_gfx = require("resman.adopt")(options, OPTIONS, add_backend)
+  end
+  return adopted, adopted_gfx --[[@as resman.Gfx]]
+end
+
+return { attach = attach, adopt = adopt }

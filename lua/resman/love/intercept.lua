@@ -69,6 +69,18 @@ function intercept.replace(host, name, applies, handler)
     end
 end
 
+---Calls `action` with the arguments, before each call of `host[name]`.
+---@param host table
+---@param name string
+---@param action fun(...)
+function intercept.before(host, name, action)
+  local original = host[name]
+  host[name] = function(...)
+    action(...)
+    return original(...)
+  end
+end
+
 ---@return true
 local function always()
   return true

@@ -20,7 +20,7 @@ local wrapper = require("resman.manager.wrapper")
 ---@field real_path? string if it was mounted by a path
 ---@field depth integer how many mounts it lies in
 ---@field at? string
----@field has_root? boolean whether it has a root, by request or otherwise
+---@field has_root? boolean whether it has a root, or is a mod and finds its own
 
 ---@class resman.Manager
 ---@field _mounts table<integer, resman.Mount>? by key; a later mount has a higher one
@@ -102,11 +102,12 @@ local function prepare(rm, key, source, options)
     return nil, message, code
   end
   local is_archive = options.nested or options.bytes or core.is_archive(source)
+  local preferred = not options.unwrap and rm._preferred_root
   local root
   if options.root then
     root, message, code = folder_name(core, options.root)
-  elseif rm._preferred_root and has_folder(core, key, rm._preferred_root) then
-    root = rm._preferred_root
+  elseif preferred and has_folder(core, key, preferred) then
+    root = preferred
   elseif options.unwrap or is_archive and not core.is_pack(key) then
     root, message, code = wrapper.find(core, key, source, options.unwrap)
   else
@@ -142,7 +143,7 @@ local function attach(rm, key, source, options, depth)
     real_path = not (options.nested or options.bytes) and rm._core.real_path(source) or nil,
     depth = depth,
     at = at,
-    has_root = options.root ~= nil or root ~= "",
+    has_root = options.root ~= nil or options.unwrap or root ~= "",
   }
   return rm._core.attach_mount(key, at, root --[[@as string]])
 end

@@ -132,6 +132,7 @@ local OPTIONS = {
 for key, check_value in pairs(SETTINGS) do
   OPTIONS[key] = check_value
 end
+options.checks = OPTIONS
 
 ---@param into table
 ---@param from table?

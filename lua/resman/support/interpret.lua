@@ -7,6 +7,7 @@ local jit = rawget(_G, "jit")
 
 ---The modules, and folders of modules, whose speed in Lua matters.
 local COMPILED = {
+  ["adopt.holders"] = true,
   ["cli"] = true,
   ["compound"] = true,
   ["formats.tiled.cells"] = true,
