@@ -47,7 +47,8 @@ local function spell(value)
     for i, word in ipairs(words) do words[i] = tostring(word) end
     return table.concat(words, " ")
   elseif type(value) == "table" then
-    return ("{%s %s %s}"):format(value.type, value.type == "file" and value.size, table.concat(value, " "))
+    local size = value.type == "file" and value.size
+    return ("{%s %s %s}"):format(value.type, size, table.concat(value, " "))
   end
   return ("%q"):format(tostring(value))
 end
@@ -114,10 +115,10 @@ g.setNewFont("font/ui.ttf", 24)
 g.newImageFont("font/strip.png", "ab")
 g.newImageFont("font/strip.png", "ab", 2)
 g.newImageFont("font/strip.png")
-g.newShader("shaders/red.glsl")
-g.newShader("shaders/red.glsl", "shaders/shift.glsl")
-g.newShader(nil, "shaders/red.glsl")
-g.newShader("vec4 effect(vec4 c, Image t, vec2 u, vec2 p) { return vec4(0.5); }", "shaders/shift.glsl")
+g.newShader("shaders/dim.glsl")
+g.newShader("shaders/dim.glsl", "shaders/shift.glsl")
+g.newShader(nil, "shaders/dim.glsl")
+g.newShader("vec4 effect(vec4 c, Image t, vec2 u, vec2 p) {return c;}", "shaders/shift.glsl")
 g.newShader("shaders/missing.glsl")
 g.newShader("text.txt")
 love.audio.newSource("beep.wav", "static")
@@ -199,7 +200,7 @@ local function make_files()
     ["font/page.png"] = rgba,
     ["font/bitmap.fnt"] = 'info size=8\ncommon lineHeight=9\npage id=0 file="page.png"\n'
       .. "char id=97 x=1 y=1 width=8 height=8 xadvance=8 page=0\n",
-    ["shaders/red.glsl"] = "vec4 effect(vec4 c, Image t, vec2 u, vec2 p) { return vec4(1, 0, 0, 1); }",
+    ["shaders/dim.glsl"] = "vec4 effect(vec4 c, Image t, vec2 u, vec2 p) { return c * 0.5; }",
     ["shaders/shift.glsl"] = "vec4 position(mat4 m, vec4 v) { return m * (v + vec4(2, 0, 0, 0)); }",
     ["beep.wav"] = rig.wav(0.1),
     ["text.txt"] = "one\r\n\ntwo\0\rthree\r",

@@ -24,7 +24,8 @@ local SHADER = "vec4 effect(vec4 c, Image t, vec2 u, vec2 p) { return vec4(%s, 1
 -- The body of a spec runs as a coroutine, a step in each frame of LÖVE's own love.run.
 local PREAMBLE = [[
 local log = {}
-local rm, gfx = require("resman.love").adopt { log = function(_, line) log[#log + 1] = line end, %s }
+local function note(_, line) log[#log + 1] = line end
+local rm, gfx = require("resman.love").adopt { log = note, %s }
 local graphics, filesystem = love.graphics, love.filesystem
 
 local function equal(expected, actual)
@@ -185,7 +186,7 @@ describe("an adopted game", function()
         edit(name, i == 1 and "large.png" or name:sub(3))
         settle()
         equal(i, #log)
-        assert(log[i]:find("^" .. name .. " has changed, .* the next call gets the new file$"), log[i])
+        equal(name, log[i]:match("^(%S+) has changed, .* the next call gets the new file$"))
       end
       equal("red", color(held[1]))
       equal(90, graphics.newImage("hero.png"):getWidth())

@@ -1,7 +1,7 @@
 -- Keeps the objects of an adopted game in step with their files.
 --
--- Each file that has objects has one resource of the type here. That holds no data, and only watches
--- the file. When it reloads it decodes the file once, and the objects take the data from it.
+-- Each file that has objects has one resource of the type here. That holds no data, and only
+-- watches the file. When it reloads it decodes the file once, and the objects take the data.
 local failure = require("resman.support.failure")
 local kinds = require("resman.adopt.kinds")
 
@@ -70,7 +70,8 @@ end
 ---@param followed resman.FollowedFile
 local function pass_on_news(self, followed)
   local news, left_behind = followed.handle.value, nil
-  for object, stamp in pairs(news.stamp and drop_dead_objects(followed) and followed.stamps or {}) do
+  drop_dead_objects(followed)
+  for object, stamp in pairs(news.stamp and followed.stamps or {}) do
     local form = kinds.form_for(object)
     -- An image is also refilled when only its loader has changed. One made since the reload began
     -- may have no data here, and needs none.

@@ -1,6 +1,6 @@
--- A game may keep a texture only through a sprite batch, a mesh or a particle system. LÖVE then keeps
--- the texture but not its Lua object, without which it could not follow its file. So we keep that,
--- for as long as its holder lives.
+-- A game may keep a texture only through a sprite batch, a mesh or a particle system. LÖVE then
+-- keeps the texture but not its Lua object, without which it could not follow its file. So we keep
+-- that, for as long as its holder lives.
 local intercept = require("resman.love.intercept")
 
 local textures = setmetatable({}, { __mode = "k" })

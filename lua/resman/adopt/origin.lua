@@ -1,7 +1,7 @@
 -- Says where a file that an adopted game names comes from.
 --
--- LÖVE stays the judge of the game's own files and of the save folder, so they behave as they always
--- have. The manager adds its other mounts, the mods and packs, between those two.
+-- LÖVE stays the judge of the game's own files and of the save folder, so they behave as
+-- ever. The manager adds its other mounts, the mods and packs, between those two.
 local names = require("resman.support.names")
 local save_folder = require("resman.love.save_folder")
 
