@@ -2,6 +2,7 @@
 
 #include "vfs/spot.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,13 +58,23 @@ void index_watch(struct index *index, bool on) {
     }
 }
 
-bool index_catch_up(struct index *index, double deadline) {
+bool index_take_news(struct index *index, double deadline) {
     enum drained drained = notifier_drain(&index->notifier, spot_hear, deadline);
     if (drained == DRAINED_WITH_LOSS) {
         forget_all(index);
         index->on_news(index, &index->tree.top, NULL, NEWS_REPLACED);
     }
-    return drained != DRAINED_SOME;
+    index->is_behind = drained == DRAINED_SOME;
+    return !index->is_behind;
+}
+
+void index_catch_up(struct index *index) {
+    index_take_news(index, index->is_behind ? 0 : INFINITY);
+}
+
+static void answer_all(const struct index *index, const struct node *node) {
+    LIST_EACH (at, &node->spots)
+        CONTAINER_OF(at, struct spot, in_node)->mount->answers = index->question;
 }
 
 /* A mount may have the name if it has a spot for it, or an incomplete one on the way there. */
@@ -71,6 +82,8 @@ bool index_ask(struct index *index, const char *name, struct error *error) {
     index->question++;
     struct node *node = &index->tree.top;
     while (node && *name) {
+        if (index->is_behind)
+            answer_all(index, node);
         LIST_EACH (at, &node->incomplete)
             CONTAINER_OF(at, struct spot, in_incomplete)->mount->answers = index->question;
         size_t length = strcspn(name, "/");
@@ -79,24 +92,20 @@ bool index_ask(struct index *index, const char *name, struct error *error) {
         name += name[length] ? length + 1 : length;
     }
     if (node)
-        LIST_EACH (at, &node->spots)
-            CONTAINER_OF(at, struct spot, in_node)->mount->answers = index->question;
+        answer_all(index, node);
     return true;
 }
 
 bool index_refresh(struct mount *mount, struct error *error) {
     struct spot *top = mount->top;
-    if (top->is_complete || mount->source->type->is_live)
+    if ((top->is_complete && !top->index->is_behind) || mount->source->type->is_live)
         return true;
     spot_listen(top);
     const struct source *old = mount->source;
     if (!mount_refresh(mount, error))
         return false;
-    if (mount->source != old) {
-        top->is_listed = false;
-        while (!list_is_empty(&top->children))
-            spot_free(CONTAINER_OF(top->children.next, struct spot, in_parent));
-    }
+    if (mount->source != old)
+        spot_unlist(top);
     return true;
 }
 

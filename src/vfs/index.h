@@ -17,6 +17,7 @@ struct index {
     bool is_watching;
     bool is_large;     /* it has met so many mounts or entries that it listens without `watch` */
     bool is_deaf;      /* by RESMAN_WATCH=poll */
+    bool is_behind;    /* news is waiting, so even complete spots must be checked */
     size_t entries;    /* how many it has listed from the disk */
     uint64_t question; /* counts the calls of index_ask */
     struct text path;  /* room to work in */
@@ -47,9 +48,11 @@ static inline bool index_listens(const struct index *index) {
     return !index->is_deaf && (index->is_watching || index->is_large);
 }
 
-/* Takes in the news so far, which must be done before a search. False if the deadline came first.
- */
-bool index_catch_up(struct index *index, double deadline);
+/* Takes in the news so far. False if `deadline`, a time of clock_seconds, came first. */
+bool index_take_news(struct index *index, double deadline);
+
+/* Must come before a search. It takes in all the news, unless a deadline has just put some off. */
+void index_catch_up(struct index *index);
 
 /* Works out which mounts may have a file or folder `name`, for index_may_have to tell. */
 bool index_ask(struct index *index, const char *name, struct error *error);

@@ -110,11 +110,12 @@ void watch_monitor(struct vfs *vfs, bool on) {
 
 bool watch_poll(struct vfs *vfs, double deadline) {
     struct monitor *monitor = &vfs->watcher->monitor;
-    bool has_all_news = index_catch_up(&vfs->index, deadline);
+    bool has_all_news = index_take_news(&vfs->index, deadline);
     if (!vfs->index.is_watching)
         return true;
-    bool has_looked = look_at_some(&monitor->woken, SIZE_MAX, deadline);
+    if (!has_all_news || !look_at_some(&monitor->woken, SIZE_MAX, deadline))
+        return false;
     look_at_some(&monitor->changing, LOOKS_IN_A_POLL, deadline);
     look_at_some(&monitor->polled, LOOKS_IN_A_POLL, deadline);
-    return has_all_news && has_looked;
+    return true;
 }

@@ -11,6 +11,14 @@ enum {
     MANY_ENTRIES = 10000
 };
 
+static void set_complete(struct spot *spot, bool is_complete) {
+    if (is_complete)
+        list_remove(&spot->in_incomplete);
+    else
+        list_append(&spot->node->incomplete, &spot->in_incomplete);
+    spot->is_complete = is_complete;
+}
+
 static struct spot *new_spot(struct index *index, struct mount *mount, struct node *node,
                              const char *path) {
     if (!node)
@@ -30,7 +38,7 @@ static struct spot *new_spot(struct index *index, struct mount *mount, struct no
     list_init(&spot->in_node);
     list_init(&spot->in_incomplete);
     list_append(&node->spots, &spot->in_node);
-    list_append(&node->incomplete, &spot->in_incomplete);
+    set_complete(spot, false);
     return spot;
 }
 
@@ -78,12 +86,16 @@ static void free_all(struct link *spots) {
         spot_free(CONTAINER_OF(link, struct spot, in_parent));
 }
 
-void spot_forget(struct spot *spot) {
+void spot_unlist(struct spot *spot) {
     free_all(&spot->children);
+    spot->is_listed = false;
+    set_complete(spot, false);
+}
+
+void spot_forget(struct spot *spot) {
+    spot_unlist(spot);
     listener_clear(&spot->index->notifier, &spot->listener);
-    if (spot->is_complete)
-        list_append(&spot->node->incomplete, &spot->in_incomplete);
-    spot->is_listed = spot->is_heard = spot->is_complete = false;
+    spot->is_heard = false;
 }
 
 void spot_free(struct spot *spot) {
@@ -136,7 +148,7 @@ static bool list_again(struct spot *spot, enum entry_kind kind, struct error *er
 }
 
 bool spot_list(struct spot *spot, struct error *error) {
-    if (spot->is_complete)
+    if (spot->is_complete && !spot->index->is_behind)
         return true;
     struct mount *mount = spot->mount;
     spot_listen(spot); /* first, so that no change falls between the listing and the news */
@@ -146,14 +158,13 @@ bool spot_list(struct spot *spot, struct error *error) {
     bool was_fresh = disk_stamp_is_fresh(status.stamp);
     if (!spot->is_listed || spot->listed_as != stamp_digest(status.stamp)) {
         spot->is_listed = false;
+        set_complete(spot, false);
         if (!list_again(spot, status.kind, error))
             return false;
     }
     spot->listed_as = stamp_digest(status.stamp);
-    spot->is_complete = spot->is_heard && !mount->is_on_share && !mount->is_unsure;
+    set_complete(spot, spot->is_heard && !mount->is_on_share && !mount->is_unsure);
     spot->is_listed = spot->is_complete || !was_fresh;
-    if (spot->is_complete)
-        list_remove(&spot->in_incomplete);
     return true;
 }
 

@@ -31,7 +31,10 @@ struct spot *spot_make(struct spot *folder, const char *name, size_t length);
 /* Frees those below it too. */
 void spot_free(struct spot *spot);
 
-/* Keeps the spot, but drops those below it and all that is known of it. */
+/* Drops the spots below it. */
+void spot_unlist(struct spot *spot);
+
+/* Does that, and stops listening. */
 void spot_forget(struct spot *spot);
 
 /* Has the spot heard, if the index listens and the system allows it. Returns `is_heard`. */

@@ -1,7 +1,6 @@
 #include "vfs/internal.h"
 #include "vfs/pack/patched.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -141,7 +140,7 @@ bool vfs_search(struct vfs *vfs, const char *name, struct match *match, struct e
 /* Searches the mount `id`, or for 0 every attached one. */
 static bool search_in(struct vfs *vfs, uint64_t id, const char *name, struct match *match,
                       struct error *error) {
-    index_catch_up(&vfs->index, INFINITY);
+    index_catch_up(&vfs->index);
     if (id == 0)
         return vfs_search(vfs, name, match, error);
     struct mount *mount = find_mount(vfs, id);
@@ -161,7 +160,7 @@ static bool list_mount(struct vfs *vfs, struct mount *mount, bool is_alone, cons
 
 bool vfs_list(struct vfs *vfs, uint64_t id, const char *folder, entry_visitor visit, void *context,
               struct error *error) {
-    index_catch_up(&vfs->index, INFINITY);
+    index_catch_up(&vfs->index);
     /* A search teaches a large index which of the mounts have the folder. */
     struct match match = {0};
     bool ok = id != 0 || !vfs->index.is_large || vfs_search(vfs, folder, &match, error);

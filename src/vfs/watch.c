@@ -1,7 +1,6 @@
 #include "vfs/disk.h"
 #include "vfs/topic.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -271,7 +270,7 @@ void watch_check(struct watch_set *set) {
         struct watch *watch = CONTAINER_OF(at, struct watch, in_set);
         if (watch->pairing.topic->kind != TOPIC_FILE)
             continue;
-        index_catch_up(&watch->pairing.topic->watcher->vfs->index, INFINITY);
+        index_catch_up(&watch->pairing.topic->watcher->vfs->index);
         report(watch, current_stamp(watch->pairing.topic), CHANGE_EDITED);
     }
 }
@@ -307,7 +306,7 @@ static void gather_read(struct watcher *watcher, const struct mount *mount, stru
 
 void watcher_remap(struct watcher *watcher, struct mount *mount, bool was_attached) {
     struct index *index = &watcher->vfs->index;
-    index_catch_up(index, INFINITY);
+    index_catch_up(index);
     struct link involved;
     list_init(&involved);
     index_visit_topics(mount, topics_gather, &involved);
