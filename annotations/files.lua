@@ -58,6 +58,14 @@ function core.head(name, count) end
 ---@return string? code
 function core.entries(folder, mount) end
 
+--- Like `entries`, but first comes a list of files and folders together, in the order of their
+--- bytes. A folder's name ends in "/" there, so a walk meets whole names in that order too.
+---@param folder string
+---@return string[]? entries
+---@return any folders_or_message
+---@return string? code
+function core.sorted_entries(folder) end
+
 --- A form of a name that is the same whatever its letter case, and however its accents are written.
 ---@param name string
 ---@return string? folded

@@ -25,6 +25,23 @@ function workloads.load(path, count, suffix, watch)
   }
 end
 
+function workloads.list(source, total)
+  local rm, names = require("resman").new { source }, nil
+  local list = measure.time(function()
+    names = rm:list("**/*.txt")
+  end)
+  assert(#names == tonumber(total))
+  return { list = list }
+end
+
+local function list_one_folder(total)
+  local files = {}
+  for i = 1, total do
+    files[i .. ".txt"] = ""
+  end
+  return measure.process("mounts", "list", folder(files).path, total).list
+end
+
 --- Each mod has a file of its own in every one of the game's folders.
 local function make_files()
   local files = {}
@@ -51,6 +68,8 @@ local function run()
       figures[#figures + 1] = { ("%s, watch %s"):format(kind[1], watch), under, alone, at_most = 3 }
     end
   end
+  figures[#figures + 1] =
+    { "list: 60,000 files in a folder, to 6,000", list_one_folder(60000), list_one_folder(6000), at_most = 12 }
   require("spec.support.cleanup").leave()
   return figures
 end

@@ -294,6 +294,32 @@ for _, method in ipairs(HAS_INOTIFY and { "inotify", "poll" } or { "poll" }) do
         assert.equal(before, count_watches())
       end)
 
+      it("spreads a burst of edits over updates, and meanwhile finds new files", function()
+        local files, above = {}, support.folder()
+        for i = 1, 200 do
+          files[i .. ".txt"] = "old"
+        end
+        start(files, above.path)
+        rm:configure { reload = "background", frame_time = 0 }
+        local texts = rm:group("texts"):add("*.txt")
+        assert(rm:wait())
+        for name in pairs(files) do
+          world:write(name, "new")
+        end
+        above:write("late.txt", "late")
+        rm:update()
+        assert.equal("late", rm:read("late.txt"))
+        local updates = 0
+        repeat
+          rm:update()
+          updates = updates + 1
+        until reloads > 0 or updates > 100000
+        assert.is_true(updates > #texts)
+        for _, text in ipairs(texts) do
+          assert.equal("new", text.value)
+        end
+      end)
+
       it("reloads a file that is written again within a tick of its time", function()
         start {}
         local file = assert(io.open(world:file("a.txt"), "wb"))

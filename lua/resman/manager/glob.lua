@@ -5,6 +5,7 @@ local names = require("resman.support.names")
 local glob = {}
 
 local ANY_FOLDERS = {}
+local SLASH = ("/"):byte()
 
 ---@param text string
 ---@param separator string one punctuation character
@@ -97,22 +98,23 @@ function glob.list(core, pattern)
   local parts, found = compile(pattern), {}
 
   local function walk(prefix, places)
-    local files, folders, code = core.entries(prefix)
-    if not files then
+    local entries, folders, code = core.sorted_entries(prefix)
+    if not entries then
       return nil, folders, code
     end
-    for file in pairs(places[#parts] and files or {}) do
-      if matches(parts[#parts], file) then
-        found[#found + 1] = prefix .. file
-      end
-    end
-    for folder, leads_on in pairs(folders) do
-      local inside = enter(parts, places, folder, not leads_on)
-      if inside then
-        local ok, message, why = walk(prefix .. folder .. "/", inside)
-        if not ok then
-          return nil, message, why
+    local file_part = places[#parts] and parts[#parts]
+    for _, entry in ipairs(entries) do
+      if entry:byte(-1) == SLASH then
+        local folder = entry:sub(1, -2)
+        local inside = enter(parts, places, folder, not folders[folder])
+        if inside then
+          local ok, message, why = walk(prefix .. entry, inside)
+          if not ok then
+            return nil, message, why
+          end
         end
+      elseif file_part and matches(file_part, entry) then
+        found[#found + 1] = prefix .. entry
       end
     end
     return found
@@ -120,12 +122,7 @@ function glob.list(core, pattern)
 
   local start = {}
   reach(parts, start, 1)
-  local ok, message, code = walk("", start)
-  if not ok then
-    return nil, message, code
-  end
-  table.sort(found)
-  return found
+  return walk("", start)
 end
 
 return glob

@@ -1,6 +1,8 @@
 -- The parts of a name: a path or an "@id", and perhaps a suffix after "|".
 local names = {}
 
+local DOT = ("."):byte()
+
 local ARCHIVES = { zip = true, ["7z"] = true, pack = true, pak = true, pk3 = true, love = true }
 
 ---@param name string
@@ -21,8 +23,9 @@ end
 ---@param path string normalised
 ---@return boolean
 function names.is_hidden(path)
-  path = "/" .. path .. "/"
-  return (path:find("/.", 1, true) or path:find("/__MACOSX/", 1, true)) ~= nil
+  return path:byte() == DOT
+    or path:find("/.", 1, true) ~= nil
+    or path:find("__MACOSX", 1, true) ~= nil and ("/" .. path .. "/"):find("/__MACOSX/") ~= nil
 end
 
 ---Whether a file is named as archives are.

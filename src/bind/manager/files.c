@@ -18,7 +18,9 @@
 struct holding {
     struct file file;
     struct buffer bytes;
-    struct text entries; /* each a struct entry, followed by its name */
+    struct text entries; /* see keep_entry */
+    size_t entry_count;
+    const char **sorted;
 };
 
 static void free_holding(void *owned) {
@@ -26,6 +28,7 @@ static void free_holding(void *owned) {
     file_close(&holding->file);
     buffer_release(&holding->bytes);
     text_clear(&holding->entries);
+    free(holding->sorted);
     free(holding);
 }
 
@@ -175,44 +178,91 @@ static int files_head(struct call *call) {
     return 2;
 }
 
+/* Adds the name, a slash if it is a folder's, a NUL, and a byte for `is_loop`. */
 static bool keep_entry(void *context, const struct entry *entry) {
-    struct text *entries = context;
-    text_add_bytes(entries, (const char *)entry, sizeof *entry);
-    text_add_bytes(entries, entry->name, entry->length);
-    return !entries->failed;
+    struct holding *holding = context;
+    const char end[] = {'/', '\0', (char)entry->is_loop};
+    size_t skipped = entry->kind == ENTRY_FOLDER ? 0 : 1;
+    text_add_bytes(&holding->entries, entry->name, entry->length);
+    text_add_bytes(&holding->entries, end + skipped, sizeof end - skipped);
+    holding->entry_count++;
+    return !holding->entries.failed;
 }
 
-/* A folder is a loop only if it is one in every mount that has it. */
-static void add_entry(lua_State *L, int table, const struct entry *entry) {
-    lua_pushlstring(L, entry->name, entry->length);
-    bool is_loop = entry->is_loop;
-    if (is_loop) {
-        lua_pushvalue(L, -1);
-        lua_rawget(L, table);
-        is_loop = !lua_toboolean(L, -1);
-        lua_pop(L, 1);
-    }
-    lua_pushboolean(L, !is_loop);
-    lua_rawset(L, table);
+static const char *next_entry(const char *entry) {
+    return entry + strlen(entry) + 2;
 }
 
 /* The entries are copied first, since Lua must not unwind through a listing. */
+static struct holding *hold_entries(struct call *call) {
+    uint64_t mount = optional_mount(call->L, 2);
+    struct holding *holding = add_name(call, 1) ? new_holding(call) : NULL;
+    return holding && vfs_list(manager_vfs(call->manager), mount, call->text.chars, keep_entry,
+                               holding, &call->error)
+               ? holding
+               : NULL;
+}
+
+/* Adds an entry to the set of folders on top of the stack, and returns true, if it is one. A folder
+ * is a loop only if it is one in every mount that has it. */
+static bool add_folder(lua_State *L, const char *entry) {
+    size_t length = strlen(entry);
+    if (entry[length - 1] != '/')
+        return false;
+    lua_pushlstring(L, entry, length - 1);
+    lua_pushvalue(L, -1);
+    lua_rawget(L, -3);
+    bool leads_on = lua_toboolean(L, -1) || !entry[length + 1];
+    lua_pop(L, 1);
+    lua_pushboolean(L, leads_on);
+    lua_rawset(L, -3);
+    return true;
+}
+
 static int files_entries(struct call *call) {
     lua_State *L = call->L;
-    uint64_t mount = optional_mount(L, 2);
-    struct holding *holding = add_name(call, 1) ? new_holding(call) : NULL;
-    if (!holding || !vfs_list(manager_vfs(call->manager), mount, call->text.chars, keep_entry,
-                              &holding->entries, &call->error))
+    const struct holding *holding = hold_entries(call);
+    if (!holding)
         return failed(call);
     lua_newtable(L);
     lua_newtable(L);
-    int folders = lua_gettop(L);
-    for (size_t at = 0; at < holding->entries.length;) {
-        struct entry entry;
-        memcpy(&entry, holding->entries.chars + at, sizeof entry);
-        entry.name = holding->entries.chars + at + sizeof entry;
-        at += sizeof entry + entry.length;
-        add_entry(L, entry.kind == ENTRY_FOLDER ? folders : folders - 1, &entry);
+    const char *entry = holding->entries.chars;
+    for (size_t i = 0; i < holding->entry_count; i++, entry = next_entry(entry)) {
+        if (!add_folder(L, entry)) {
+            lua_pushboolean(L, true);
+            lua_setfield(L, -3, entry);
+        }
+    }
+    return 2;
+}
+
+static int compare_entries(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static int files_sorted_entries(struct call *call) {
+    lua_State *L = call->L;
+    struct holding *holding = hold_entries(call);
+    if (!holding)
+        return failed(call);
+    size_t count = holding->entry_count;
+    const char **sorted = holding->sorted = calloc(count + 1, sizeof *sorted);
+    if (!sorted) {
+        fail_out_of_memory(&call->error);
+        return failed(call);
+    }
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = i == 0 ? holding->entries.chars : next_entry(sorted[i - 1]);
+    qsort(sorted, count, sizeof *sorted, compare_entries);
+    lua_createtable(L, (int)count, 0);
+    lua_newtable(L);
+    int pushed = 0;
+    for (size_t i = 0; i < count; i++) {
+        add_folder(L, sorted[i]);
+        if (i == 0 || strcmp(sorted[i], sorted[i - 1]) != 0) {
+            lua_pushstring(L, sorted[i]);
+            lua_rawseti(L, -3, ++pushed);
+        }
     }
     return 2;
 }
@@ -334,6 +384,7 @@ const struct binding file_bindings[] = {
     {"read_file", .guarded = files_read},
     {"head", .guarded = files_head},
     {"entries", .guarded = files_entries},
+    {"sorted_entries", .guarded = files_sorted_entries},
     {"real_path", .guarded = files_real_path},
     {"file_identity", .guarded = files_identity},
     {"is_archive", .guarded = files_is_archive},
