@@ -68,10 +68,18 @@ local function run()
       figures[#figures + 1] = { ("%s, watch %s"):format(kind[1], watch), under, alone, at_most = 3 }
     end
   end
-  figures[#figures + 1] =
-    { "list: 60,000 files in a folder, to 6,000", list_one_folder(60000), list_one_folder(6000), at_most = 12 }
+  figures[#figures + 1] = {
+    "list: 60,000 files in a folder, to 6,000",
+    list_one_folder(60000),
+    list_one_folder(6000),
+    at_most = 12,
+  }
   require("spec.support.cleanup").leave()
   return figures
 end
 
-return { title = "Loading under 200 mounts, beside one", workloads = workloads, run = run }
+return {
+  title = "loading under 200 mounts beside one, and a long list",
+  workloads = workloads,
+  run = run,
+}

@@ -3,6 +3,7 @@
 local lfs = require("lfs")
 local native = require("spec.native")
 local resman = require("resman")
+local rig = require("spec.core.rig")
 local support = require("spec.support")
 
 local MOUNTS = 7
@@ -181,5 +182,27 @@ describe("the index", function()
       "io\tio\told\nold\tnew\tother\t5\nio\tio\told\nnew\tnew\tother\t5\n",
       support.shell.check(words)
     )
+  end)
+
+  it("shares no news with a child of fork #plain", function()
+    local output = rig.run(
+      [[
+      local rm = resman.new { ".", watch = true, threads = 0 }
+      local text = assert(rm:get("d/a.txt"))
+      assert(not rm:exists("d/b.txt"))
+      print(require("spec.native").fork(function()
+        assert(io.open("d/b.txt", "w")):close()
+        assert(rm:exists("d/b.txt"))
+        rm:close()
+      end))
+      local file = assert(io.open("d/a.txt", "w"))
+      assert(file:write("two") and file:close())
+      rm:update()
+      rm:wait()
+      print(rm:exists("d/b.txt"), text.value)
+    ]],
+      { ["d/a.txt"] = "one" }
+    )
+    assert.equal("true\ntrue\ttwo\n", output)
   end)
 end)

@@ -25,7 +25,8 @@ static struct member *find(const struct archive *archive, const char *path, size
     return entry ? CONTAINER_OF(entry, struct member, by_path) : NULL;
 }
 
-/* A file keeps its path behind itself. A folder's is the start of the path of a file in it. */
+/* A file's path is copied to just after its struct. A folder needs no copy, since its path is the
+ * start of the path of a file in it. */
 static struct member *insert(struct archive *archive, const char *path, size_t length, bool copy) {
     struct member *member = calloc(1, sizeof *member + (copy ? length : 0));
     if (member && map_add(&archive->members, &member->by_path,

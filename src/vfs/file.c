@@ -24,7 +24,7 @@ bool file_is_as_found(const struct file *file) {
 bool fail_in_file(const struct file *file, struct error *error) {
     if (file->source->type->is_live)
         return fail(error, error->code, "%s: %s", file->name, error_message(error));
-    atomic_fetch_add(&file->member->unserved, 1);
+    atomic_fetch_add(&file->member->unserved, 1); /* this outlasts file_close */
     return fail(error, error->code, "%s (in %s): %s", file->name, file->source->location,
                 error_message(error));
 }

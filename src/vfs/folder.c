@@ -54,7 +54,7 @@ static bool descend_without_links(struct place *place, const char *location, cha
     return place->parent >= 0;
 }
 
-/* Sets errno on failure. The caller leaves the place either way. */
+/* Sets errno on failure. The caller must call `leave`, after a failure too. */
 static bool reach(struct place *place, const struct source *source, const char *path) {
     place->parent = AT_FDCWD;
     place->rest = place->chars;
@@ -117,6 +117,7 @@ static bool is_on_the_way(const struct source *source, const char *path, struct 
     return false;
 }
 
+/* Without `with_kinds` it visits every name, and asks nothing about any. */
 static bool list(struct source *source, const char *path, bool with_kinds, entry_visitor visit,
                  void *context, struct error *error) {
     DIR *listing = open_listing(source, path);

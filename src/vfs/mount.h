@@ -1,4 +1,4 @@
-/* A source, placed among a manager's names. */
+/* A mount is a source of files, and the folder among a manager's names in which they show. */
 #pragma once
 
 #include "base/list.h"
@@ -15,7 +15,7 @@ struct mount {
     bool is_unsure;      /* whether that file can be opened is still to be found out */
     bool stays_on_top;   /* of those that are attached later */
 
-    /* The index's. */
+    /* These belong to the index. */
     struct spot *top;
     struct map spots; /* by path */
     uint64_t answers; /* the last question whose name it may have */

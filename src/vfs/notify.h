@@ -49,8 +49,8 @@ void listener_clear(struct notifier *notifier, struct listener *listener);
 /* Passes on the news so far, or as much as it can by `deadline`, a time of clock_seconds. */
 enum drained notifier_drain(struct notifier *notifier, news_handler handle, double deadline);
 
-/* Makes it as good as new. Every listener must be cleared, before or after, and then this ends with
- * nothing left to free. */
+/* Gives back what it took from the system. Every listener must be cleared before it is used again
+ * or dropped, which is quicker after this call than before it. */
 void notifier_close(struct notifier *notifier);
 
 /* False if `path` may be on a share, where the system does not hear of other machines' edits. */

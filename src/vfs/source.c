@@ -16,13 +16,15 @@ enum {
     LONGEST_LFS_POINTER = 1024
 };
 
-/* Says why no reader took the file, where the file's first bytes tell. */
+/* No reader took the file. Its first bytes may give a better reason than the readers did. */
 static void explain_refusal(struct slice file, struct error *error) {
     uint8_t head[LONGEST_LFS_POINTER + 1];
     int64_t size = slice_read(&file, head, sizeof head);
     if (size >= 4 && memcmp(head, "PK\3\4", 4) == 0)
         fail(error, ERROR_INVALID, "the zip is damaged or cut off (%s)", error_message(error));
-    else if (size < 0 || refuse_lfs_pointer(head, (size_t)size, error))
+    else if (size < 0)
+        fail_with_errno(error, errno);
+    else if (refuse_lfs_pointer(head, (size_t)size, error))
         fail(error, ERROR_INVALID, "not an archive in a known format, or a damaged one");
 }
 

@@ -34,7 +34,7 @@ struct opening {
                     const struct reading *, struct error *);
 };
 
-/* Messages give the cause alone; the caller adds the name. */
+/* The message of a failure gives only its cause. The caller adds the file's name. */
 struct source_type {
     bool (*list)(struct source *, const char *folder, entry_visitor, void *context, struct error *);
     bool (*stamp)(struct source *, const char *path, struct status *, struct error *);

@@ -44,7 +44,8 @@ bool topic_is_behind(const struct topic *topic, struct stamp stamp);
 /* Tells those watchers, and takes them to have seen `stamp`. */
 void topic_report(struct topic *topic, struct stamp stamp, enum change change);
 
-/* Puts those who read the file from this mount behind, even if its stamp stays the same. */
+/* The file in this mount was written to, so its readers are behind even if its stamp is the same.
+ */
 void topic_outdate(struct topic *topic, uint64_t mount);
 
 /* Takes note that a reader of `topic` saw the stamp with this digest. */

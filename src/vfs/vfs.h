@@ -25,7 +25,8 @@ struct file {
     struct stamp stamp;
     struct member *member; /* NULL unless it is in an archive */
 
-    /* Its stamp is so fresh that another edit might keep it, but the watches would hear of one. */
+    /* Another edit just now might leave its stamp as it is. But the watches would hear of that
+     * edit, so a read need not wait for the stamp to age. */
     bool is_fresh_but_heard;
 };
 
@@ -78,7 +79,7 @@ bool vfs_list(struct vfs *vfs, uint64_t id, const char *folder, entry_visitor vi
 bool vfs_find_in(struct vfs *vfs, uint64_t id, const char *name, struct file *file,
                  struct error *error);
 
-/* Fails with `not_found`, or with `invalid` if only letter case could choose between two files. */
+/* Fails with `not_found`, or with `invalid` if two files match that differ only in letter case. */
 bool vfs_find(struct vfs *vfs, const char *name, struct file *file, struct error *error);
 
 /* Reads the whole file, on any thread. Past `max_bytes` it fails with `limit`. */
@@ -90,15 +91,15 @@ bool file_read(const struct file *file, size_t max_bytes, struct pool *pool, str
 bool file_read_start(const struct file *file, size_t count, size_t max_bytes, struct buffer *bytes,
                      struct error *error);
 
-/* Adds words that are equal for two files only if their names and their bytes are. */
+/* Adds a cache key, which two files share only if they have the same name and the same bytes. */
 void file_spell_identity(struct text *out, const struct file *file);
 
-/* On any thread. Whether what was just read is what those words stand for: a file can be replaced,
- * or a link bent, between finding and reading. */
+/* Whether the bytes that were just read may be cached under that key. They may not if the file was
+ * replaced between finding and reading, or might still change under the same stamp. Any thread. */
 bool file_is_as_found(const struct file *file);
 
 /* Puts the file's name, and its archive's, in front of a failure's cause. Returns false. */
 bool fail_in_file(const struct file *file, struct error *error);
 
-/* Accepts a zeroed file, and leaves one. */
+/* Releases the file and zeroes it. Closing a zeroed file does nothing. */
 void file_close(struct file *file);

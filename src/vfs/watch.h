@@ -1,5 +1,5 @@
-/* Who must hear when a name comes to mean other bytes: through a mount, an unmount or, while the
- * disk is monitored, an edit. Main thread only. */
+/* Each reader watches the names that it tried. It is told when one of them comes to mean other
+ * bytes, through a mount, an unmount or, while the disk is monitored, an edit. Main thread only. */
 #pragma once
 
 #include "base/list.h"

@@ -1,8 +1,6 @@
 -- Reading and listing files through the mounts.
 local check = require("resman.support.check")
-local late = require("resman.support.late")
-
-local list_glob = late("resman.manager.glob", "list")
+local glob = require("resman.manager.glob")
 
 ---@class resman.Manager
 local Manager = {}
@@ -81,7 +79,7 @@ function Manager:list(pattern)
   if not normal then
     return nil, message, code
   end
-  return list_glob(self._core, normal)
+  return glob.list(self._core, normal)
 end
 
 return Manager
