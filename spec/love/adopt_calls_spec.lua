@@ -164,9 +164,10 @@ fs.read("text.txt")
 fs.getInfo("text.txt")
 ]]
 
+-- resman decodes only large images itself.
 local function picture(channels, options)
   local levels = 2 ^ (options.depth or 8)
-  return support.png(72, 72, function(x, y)
+  return support.png(options.side or 72, options.side or 72, function(x, y)
     local samples = {}
     for channel = 1, channels do
       samples[channel] = (x * 977 * channel + y * 31) % (options.palette and 3 or levels)
@@ -176,7 +177,7 @@ local function picture(channels, options)
 end
 
 local function make_files()
-  local rgba = picture(4, {})
+  local rgba = picture(4, { side = 370 })
   local palette = { { 1, 2, 3, 0 }, { 200, 100, 50, 128 }, { 9, 9, 9 } }
   return {
     ["@top.png"] = rgba,
@@ -185,12 +186,13 @@ local function make_files()
     ["art/odd@3 x.png"] = rgba,
     ["art/png named.jpg"] = rgba,
     ["art/cut.png"] = rgba:sub(1, 100),
+    ["art/middling@2x.png"] = picture(4, {}),
     ["art/small.png"] = rig.png("RG"),
     ["art/rgb.png"] = picture(3, { color = "rgb" }),
-    ["art/keyed.png"] = picture(3, { color = "rgb", key = { 31, 31, 31 } }),
+    ["art/keyed.png"] = picture(3, { side = 370, color = "rgb", key = { 31, 31, 31 } }),
     ["art/grey.png"] = picture(1, { color = "grey", depth = 2, key = { 1 } }),
-    ["art/laced.png"] = picture(4, { interlace = true }),
-    ["art/deep.png"] = picture(4, { depth = 16 }),
+    ["art/laced.png"] = picture(4, { side = 370, interlace = true }),
+    ["art/deep.png"] = picture(4, { side = 370, depth = 16 }),
     ["art/indexed.png"] = picture(1, { color = "palette", depth = 4, palette = palette }),
     ["art/a.jpg"] = image_files.FILES["a.jpg"],
     ["art/a.tga"] = image_files.FILES["a.tga"],

@@ -13,7 +13,12 @@ local names = require("resman.support.names")
 local Decoding = {}
 Decoding.__index = Decoding
 
+local love = rawget(_G, "love")
+
 local TYPE = "adopted.data"
+
+-- A file of fewer bytes is seldom a large image, and is not opened to find out.
+local LARGE_PIXELS, LARGE_BYTES = 128 * 1024, 4096
 
 -- A longer sound is likely to be streamed, and would take much memory for nothing.
 local LONGEST_PRELOADED_SOUND = 30
@@ -26,14 +31,22 @@ local BY_EXTENSION = {
   ogg = "samples", oga = "samples", wav = "samples", mp3 = "samples", flac = "samples",
 }
 
----Only for these do resman's decoder and LÖVE's give the very same pixels. LÖVE keeps 16 bits a
----channel, and two decoders of a JPEG round differently.
+---Whether an image takes the manager's way of loading rather than LÖVE's decoder. That way gives
+---the very same pixels only for a PNG of 8 bits a channel, and is quicker only for a large one in
+---true colour, or one that a pack has compiled.
 ---@param rm resman.Manager
 ---@param file resman.AdoptedFile
 ---@return boolean
-local function is_plain_png(rm, file)
-  local head = file.is_loadable and rm._core.head(file.name, 25)
-  return head and head:find("^\137PNG\r\n\26\n....IHDR........[\1\2\4\8]") ~= nil or false
+local function is_for_manager(rm, file)
+  if file.has_loader or not file.is_loadable or (file.size or math.huge) < LARGE_BYTES then
+    return file.has_loader == true
+  end
+  local head = rm._core.head(file.name, 26) or ""
+  if not head:find("^\137PNG\r\n\26\n....IHDR........\8[\2\6]") then
+    return false
+  end
+  local width, height = love.data.unpack(">I4I4", head, 17)
+  return not file.size or width * height >= LARGE_PIXELS
 end
 
 ---For a loader. It gives what LÖVE would make of the file.
@@ -44,7 +57,7 @@ end
 ---@return any data false for a sound that is longer
 function Decoding:decode(ctx, file, as, most_seconds)
   local device = self.rm._backend.device
-  if as == "pixels" and is_plain_png(self.rm, file) then
+  if as == "pixels" and is_for_manager(self.rm, file) then
     return device.load_pixels(ctx, file.name)
   end
   local bytes, message
@@ -101,7 +114,7 @@ function Decoding:take(file, as)
   local rm, handle = self.rm, self.preloaded[file.name]
   if rm._core.running() then
     return nil -- what a loader gets becomes its dependency, and could not be given away
-  elseif not handle and as == "pixels" and is_plain_png(rm, file) then
+  elseif not handle and as == "pixels" and is_for_manager(rm, file) then
     handle = rm:create(TYPE, file.name, { as = as })
   end
   if not handle then

@@ -1,13 +1,14 @@
 -- Keeps the objects of an adopted game in step with their files.
 --
 -- Each file that has objects has one resource of the type here. That holds no data, and only
--- watches the file. When it reloads it decodes the file once, and the objects take the data.
+-- watches the file. It loads in the background, to cost the game's call nothing. A load that finds
+-- objects out of date decodes the file once, and they take the data.
 local failure = require("resman.support.failure")
 local kinds = require("resman.adopt.kinds")
 
 ---@class resman.FollowedFile
 ---@field path string
----@field handle? resman.Handle
+---@field handle resman.Handle
 ---@field stamps table<userdata, string> of the file as each object has it; the keys are weak
 
 ---@class resman.Following
@@ -21,6 +22,7 @@ local Following = {}
 Following.__index = Following
 
 local TYPE = "adopted"
+local NAME_IN_ID = "^" .. TYPE .. ":(.*)$"
 local WEAK_KEYS = { __mode = "k" }
 
 local OUT_OF_DATE = "%s has changed, but LÖVE cannot change %s; the next call gets the new file"
@@ -36,59 +38,76 @@ local function drop_dead_objects(followed)
   return next(followed.stamps) ~= nil
 end
 
+---What a load has found, until it is passed on.
+---@class resman.FileNews
+---@field stamp? string
+---@field objects? table<userdata, true> those that were made from another state of the file
+---@field data table<resman.Decoded, any> in each form that those can take
+
 ---@param self resman.Following
 ---@param ctx resman.Context
 ---@param name string
----@return table news the file's stamp, and its data in each form that an object can take
+---@return resman.FileNews
 local function load(self, ctx, name)
-  local followed, news = self.files[self.origin:path_of(name)], {}
+  local followed, news = self.files[self.origin:path_of(name)], { data = {} }
   ctx:size(0)
-  ctx:exists(name)
-  if name:lower():find("%.png$") then
-    self.rm._core.watch_topic("type", "image") -- a mod may add a loader
-  end
+  self.rm._core.watch_file(name)
+  self.rm._core.watch_topic("type", "image") -- a mod may add a loader
   if not (followed and drop_dead_objects(followed)) then
     return news
   end
   local file = self.origin:find(followed.path)
-  if not file then
-    failure.raise(followed.path .. ": the file is gone", "not_found")
-  end
-  ---@cast file -nil
+    or failure.raise(followed.path .. ": the file is gone", "not_found")
   local forms = {}
-  for object in pairs(followed.stamps) do
-    forms[kinds.form_for(object) or false] = true
+  for object, stamp in pairs(followed.stamps) do
+    if stamp ~= file.stamp then
+      news.stamp, news.objects = file.stamp, news.objects or setmetatable({}, WEAK_KEYS)
+      news.objects[object], forms[kinds.form_for(object) or false] = true, true
+    end
   end
   for form in pairs(forms) do
-    news[form] = form and self.decoding:decode(ctx, file, form) or nil
+    news.data[form] = form and self.decoding:decode(ctx, file, form) or nil
   end
-  news.stamp = file.stamp
   return news
 end
 
 ---@param self resman.Following
 ---@param followed resman.FollowedFile
 local function pass_on_news(self, followed)
-  local news, left_behind = followed.handle.value, nil
+  local news, left_behind =
+    followed.handle.value, --[[@as resman.FileNews]]
+    nil
+  if not news.objects then
+    return
+  end
   drop_dead_objects(followed)
-  for object, stamp in pairs(news.stamp and followed.stamps or {}) do
-    local form = kinds.form_for(object)
-    -- An image is also refilled when only its loader has changed. One made since the reload began
-    -- may have no data here, and needs none.
-    if (stamp ~= news.stamp or object:type() == "Image") and (news[form] or not form) then
+  for object in pairs(news.objects) do
+    if followed.stamps[object] then
       followed.stamps[object] = news.stamp
-      left_behind = not kinds.refill(object, news[form]) and stamp ~= news.stamp and object
-        or left_behind
+      if not kinds.refill(object, news.data[kinds.form_for(object)]) then
+        left_behind = object
+      end
     end
   end
-  for _, form in ipairs({ "pixels", "samples" }) do
-    if news[form] then
-      news[form]:release()
-      news[form] = nil
-    end
+  for _, data in pairs(news.data) do
+    data:release()
   end
+  news.objects, news.data = nil, {}
   if left_behind then
     self.rm:_log("warning", OUT_OF_DATE:format(followed.path, kinds.describe(left_behind)))
+  end
+end
+
+---@param self resman.Following
+---@param id string of a resource that has loaded, reloaded or failed
+---@param message? string
+local function hear(self, id, message)
+  local name = id:match(NAME_IN_ID)
+  local followed = name and self.files[self.origin:path_of(name)]
+  if followed and followed.handle.state == "loaded" then
+    pass_on_news(self, followed)
+  elseif followed and message then
+    self.rm:_log("warning", message) -- the manager itself logs only a reload that fails
   end
 end
 
@@ -113,13 +132,11 @@ function Following.new(rm, origin, decoding)
     end,
   })
   rm._backend.never_drawn[TYPE] = true
-  rm:on("reloaded", function(id)
-    local name = id:match("^" .. TYPE .. ":(.*)$")
-    local followed = name and self.files[origin:path_of(name)]
-    if followed then
-      pass_on_news(self, followed)
-    end
-  end)
+  for _, event in ipairs({ "loaded", "reloaded", "failed" }) do
+    rm:on(event, function(id, message)
+      hear(self, id, message)
+    end)
+  end
   await_collection(self)
   return self
 end
@@ -129,7 +146,7 @@ end
 function Following:add(object, file)
   local path = self.origin:path_of(file.name)
   if not self.files[path] and not self.rm._core.running() then
-    local handle = self.rm:get(TYPE, file.name)
+    local handle = self.rm:request(TYPE, file.name)
     self.files[path] = handle
       and { path = path, handle = handle, stamps = setmetatable({}, WEAK_KEYS) }
   end

@@ -2,6 +2,7 @@
 --
 -- LÖVE stays the judge of the game's own files and of the save folder, so they behave as
 -- ever. The manager adds its other mounts, the mods and packs, between those two.
+local choice = require("resman.loading.choice")
 local names = require("resman.support.names")
 local save_folder = require("resman.love.save_folder")
 
@@ -10,14 +11,16 @@ local save_folder = require("resman.love.save_folder")
 ---@field name string in the manager, spelled so that it is no id
 ---@field is_added boolean it comes from a mod or a pack, and LÖVE cannot read it
 ---@field is_loadable boolean the manager's loaders would read this very file
+---@field has_loader? boolean a script's loader of images accepts it
 ---@field stamp string differs once the path leads to other data
----@field seconds? integer when an added file last changed
----@field size? integer of an added file, unless it is in a pack
+---@field seconds? integer when the manager's file last changed
+---@field size? integer of the manager's file, unless it is in a pack
 
 ---@class resman.Origin
 ---@field package rm resman.Manager
 ---@field package prefix string the root and a slash, or nothing
 ---@field package game? integer the key of the game's own mount
+---@field package own_loaders integer how many loaders of images are resman's own
 local Origin = {}
 Origin.__index = Origin
 
@@ -30,7 +33,9 @@ local new_file_data = filesystem.newFileData
 ---@param game? integer
 ---@return resman.Origin
 function Origin.new(rm, root, game)
-  return setmetatable({ rm = rm, prefix = root == "" and "" or root .. "/", game = game }, Origin)
+  local prefix = root == "" and "" or root .. "/"
+  local origin = { rm = rm, prefix = prefix, game = game, own_loaders = #rm._loaders.image }
+  return setmetatable(origin, Origin)
 end
 
 ---@param path any
@@ -106,6 +111,16 @@ local function is_saved(folder)
   return folder ~= nil and (folder .. "/"):sub(1, #saves + 1) == saves .. "/"
 end
 
+---@param origin resman.Origin
+---@param name string
+---@return resman.Loader? loader if the game or a mod has registered the one for this image
+local function added_image_loader(origin, name)
+  local loaders = origin.rm._loaders.image
+  local loader = #loaders > origin.own_loaders
+    and choice.loader(origin.rm, "image", choice.candidate(name))
+  return loader and loader.index > origin.own_loaders and loader or nil
+end
+
 ---@param path any
 ---@return resman.AdoptedFile? file nil if there is none, or if the path is LÖVE's alone
 function Origin:find(path)
@@ -120,6 +135,7 @@ function Origin:find(path)
   end
   local key, spelling, stamp, seconds, size = rm._core.file_info(name)
   local file = { path = path, name = name, is_added = false, is_loadable = false, stamp = folder }
+  file.seconds, file.size = seconds, size
   if key and key == rm._save_folder.key then
     file.stamp = is_in_saves and stamp or folder
   elseif key and key == self.game then
@@ -127,7 +143,10 @@ function Origin:find(path)
     file.stamp = file.is_loadable and stamp or folder
   elseif key and not is_in_saves and not spelling:lower():find("%.lua$") then
     file.is_added, file.is_loadable, file.stamp = true, true, stamp
-    file.seconds, file.size = seconds, size
+  end
+  local loader = file.is_loadable and added_image_loader(self, name)
+  if loader then
+    file.has_loader, file.stamp = true, file.stamp .. loader.serial
   end
   return (folder or file.is_added) and file or nil
 end

@@ -19,6 +19,7 @@ local COMPILED = {
   ["gfx.map_grid"] = true,
   ["gfx.map_tiles"] = true,
   ["love.drawing"] = true,
+  ["love.intercept"] = true,
   ["offline.json"] = true,
   ["offline.utf8"] = true,
   ["sdl"] = true,
