@@ -46,7 +46,7 @@ local function play_reload(rm, count, results)
     reloaded = reloaded + 1
   end)
   results = play(rm, function()
-    local is_over = reloaded >= count and (rm:stats().reloading or 0) == 0
+    local is_over = reloaded >= count and rm:stats().reloading == 0
     frames_after = is_over and frames_after + 1 or 0
     return frames_after > 10
   end, results)
@@ -198,12 +198,12 @@ function workloads.rewritten()
 end
 
 --- The images are noise, so that none can be kept in fewer bytes than its pixels have.
-function workloads.heap()
+local function stream_beside_heap(megabytes)
   local game, random, world = folder {}, measure.random(1), {}
   local noise = png(512, 512, function()
     return random(255), random(255), random(255), 255
   end)
-  for i = 1, 68 do
+  for i = 1, megabytes do
     game:write(i .. ".png", noise)
   end
   collectgarbage()
@@ -214,9 +214,18 @@ function workloads.heap()
   local level = rm:group("level")
   local call = measure.time(level.add, level, "*.png")
   local results = play_load(rm, level)
-  assert(rm:stats().bytes > 64 * 2 ^ 20 and #world > 0)
+  assert(rm:stats().bytes >= megabytes * 2 ^ 20 and #world > 0)
   results.call = call
   return results
+end
+
+function workloads.heap()
+  return stream_beside_heap(68)
+end
+
+--- This is more than the heap, so resman takes the collector through a cycle.
+function workloads.cycle()
+  return stream_beside_heap(300)
 end
 
 --- The other program of `filling`: it makes a file every millisecond.
@@ -279,6 +288,7 @@ local ROWS = {
   { "dependents", "a file with 10,000 dependents is edited" },
   { "rewritten", "2,000 watched files are rewritten" },
   { "heap", "64 MB stream in beside a heap of 100 MB" },
+  { "cycle", "  300 MB, with a cycle of the collector", has_no_target = true },
   { "filling", "files load from a folder that is filling" },
   { "group", "a group of 100,000 loads, with progress()" },
 }
@@ -287,7 +297,8 @@ local function run()
   local figures = {}
   for _, row in ipairs(ROWS) do
     local results = measure.process("frame", row[1])
-    figures[#figures + 1] = { row[2], results.longest, FRAME_TIME, at_most = 2 }
+    local target = not row.has_no_target and 2 or nil
+    figures[#figures + 1] = { row[2], results.longest, FRAME_TIME, at_most = target }
     if results.call then
       figures[#figures + 1] = { "  the call that starts it", results.call, FRAME_TIME }
     end

@@ -44,9 +44,7 @@ static void set_unfinished(struct roster *roster, struct holding *holding, bool 
     holding->is_unfinished = is_unfinished;
 }
 
-static void remove_holding(struct roster *roster, struct holding *holding) {
-    set_unfinished(roster, holding, false);
-    map_remove(&roster->by_resource, &holding->by_resource);
+static void free_holding(const struct roster *roster, struct holding *holding) {
     list_remove(&holding->in_roster);
     if (roster->object.manager->is_open) {
         list_remove(&holding->waiter.link);
@@ -55,14 +53,21 @@ static void remove_holding(struct roster *roster, struct holding *holding) {
     free(holding);
 }
 
+static void remove_holding(struct roster *roster, struct holding *holding) {
+    set_unfinished(roster, holding, false);
+    map_remove(&roster->by_resource, &holding->by_resource);
+    free_holding(roster, holding);
+}
+
 static void remove_all(struct roster *roster, bool frees_now) {
+    map_clear(&roster->by_resource, NULL);
+    roster->unfinished = 0;
     for (struct link *link; (link = list_pop(&roster->holdings));) {
         struct holding *holding = CONTAINER_OF(link, struct holding, in_roster);
         if (frees_now && reference_release(&holding->reference))
             resource_defer(holding->reference.resource, CHORE_FREE);
-        remove_holding(roster, holding);
+        free_holding(roster, holding);
     }
-    map_clear(&roster->by_resource, NULL);
 }
 
 static bool is_loading(const struct holding *holding) {
