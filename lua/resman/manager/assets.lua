@@ -212,6 +212,7 @@ function open_folder(tree, prefix, parent)
     __index = tree.rm._core.value_index(folder.handles, function(handle)
       choice.watch_claims(tree.rm, handle.name)
     end),
+    __metatable = "a folder of assets",
     __call = function(_, ...)
       return call_folder(tree, folder, ...)
     end,

@@ -170,9 +170,9 @@ static int forget_choices(struct call *call) {
     return 0;
 }
 
-/* ASSET_HANDLES gives nothing but borrowed handles of this manager, and the tables of folders. */
+/* The key is on top of the stack, since a folder hides its metatable and so only Lua calls this.
+ * ASSET_HANDLES gives nothing but borrowed handles of this manager, and the tables of folders. */
 static int index_assets(lua_State *L) {
-    lua_settop(L, 2);
     lua_gettable(L, ASSET_HANDLES);
     const struct handle *handle = lua_touserdata(L, -1);
     if (!handle)
