@@ -189,10 +189,14 @@ local function make_files()
     ["art/middling@2x.png"] = picture(4, {}),
     ["art/small.png"] = rig.png("RG"),
     ["art/rgb.png"] = picture(3, { color = "rgb" }),
-    ["art/keyed.png"] = picture(3, { side = 370, color = "rgb", key = { 31, 31, 31 } }),
+    ["art/keyed.png"] = picture(
+      3,
+      { side = 370, color = "rgb", key = { 31, 31, 31 }, interlace = true }
+    ),
     ["art/grey.png"] = picture(1, { color = "grey", depth = 2, key = { 1 } }),
-    ["art/laced.png"] = picture(4, { side = 370, interlace = true }),
-    ["art/deep.png"] = picture(4, { side = 370, depth = 16 }),
+    ["art/laced.png"] = picture(4, { interlace = true }),
+    ["art/deep.png"] = support.png(370, 370, { 1, 300, 40000, 65535 }, { depth = 16 })
+      .. ("\0"):rep(5000),
     ["art/indexed.png"] = picture(1, { color = "palette", depth = 4, palette = palette }),
     ["art/a.jpg"] = image_files.FILES["a.jpg"],
     ["art/a.tga"] = image_files.FILES["a.tga"],

@@ -469,6 +469,20 @@ describe("adopt", function()
     assert.equal("1\t300\n2\t300\n3\t300\n", (game.run(files)))
   end)
 
+  game.it("gives a gfx whose errors from LÖVE are at the caller's line", function()
+    local main = [[
+      local _, gfx = require("resman.love").adopt()
+      local font, image = love.graphics.getFont(), love.graphics.newCanvas()
+      image:release()
+      print(select(2, pcall(function() gfx.text(font, "\255") end)))
+      print(select(2, pcall(function() gfx.text(font, "a", "left") end)))
+      print(select(2, pcall(function() gfx.draw(image) end)))
+      love.event.quit()
+    ]]
+    local output = game.run { ["main.lua"] = main }
+    assert.matches("^main.lua:4: UTF%-8.*\nmain.lua:5: bad arg.*\nmain.lua:6: Cannot use", output)
+  end)
+
   game.it("raises at the caller's line, and shows no path of resman's", function()
     local main = [[
       local adopt = require("resman.love").adopt

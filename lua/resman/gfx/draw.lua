@@ -160,7 +160,11 @@ return function(rm, device, upload)
   end
 
   local function draw_texture(texture, ...)
-    draw_whole(texture, texture:getWidth(), texture:getHeight(), ...)
+    local is_alive, width, height = pcall(texture.getDimensions, texture)
+    if not is_alive then
+      check.misuse("%s", width)
+    end
+    draw_whole(texture, width, height, ...)
   end
 
   local function is_loading(thing)

@@ -4,6 +4,7 @@ local check = require("resman.support.check")
 local drawing = require("resman.gfx.draw")
 local fonts = require("resman.gfx.fonts")
 local new_kept = require("resman.gfx.kept")
+local own_source = require("resman.support.own_source")
 local sounds = require("resman.gfx.sounds")
 local textures = require("resman.gfx.textures")
 local uploads = require("resman.gfx.uploads")
@@ -31,7 +32,7 @@ local function add_maps(gfx, painter)
       local ok, problem = pcall(maps[name], ...)
       painter.tint()
       if not ok then
-        error(problem, 0)
+        own_source.raise(problem)
       end
     end
   end
@@ -59,7 +60,10 @@ function backend.attach(rm, device, filter)
 
   function gfx.text(font, ...)
     if not painter.is_loading(font) then
-      device.text(rm._core.is_handle(font) and font.value or font, ...)
+      local ok, problem = pcall(device.text, rm._core.is_handle(font) and font.value or font, ...)
+      if not ok then
+        own_source.raise(problem)
+      end
     end
   end
 

@@ -42,4 +42,11 @@ function own_source.hide(text)
   return text
 end
 
+---Raises again what a library has raised, at the game's line if it was at one of resman's.
+---@param problem any
+function own_source.raise(problem)
+  local hidden = type(problem) == "string" and own_source.hide(problem)
+  error(hidden and hidden ~= problem and check.blame(hidden) or problem, 0)
+end
+
 return own_source
