@@ -65,7 +65,7 @@ seeds.sprites = {
 }
 
 local header = png(4, 2, colour):sub(1, 33)
-local own = joined('resman.json\n{"format":1,"ids":{}}', ".resman/ids.json\n{}")
+local own = joined('resman.json\n{"format":2,"ids":{}}', ".resman/ids.json\n{}")
 local function compiled(picture)
   local cells = numbers(0, 0, 2, 2, 0, 0, 1, 1, 1, 1, 1, 0)
   local sheet = numbers(4, 2, 2, 2, 0, 0, #header) .. header .. numbers(0, 4, 2, 1) .. "rgba"
@@ -79,6 +79,8 @@ seeds.packs = {
   compiled(numbers(2, 2, 0) .. "<<" .. ("\9"):rep(16) .. ">>"),
   compiled(numbers(2, 2, 2) .. "rgbaRGBA<<\0\1\1\0>>"),
   compiled(numbers(2, 2, 257) .. ("rgba"):rep(257) .. "<<\0\1\2\3\1\0\0\0>>"),
+  compiled(numbers(0, 2, 2, 2) .. "<<rRgGbBaA>><<\0\1\1\0>>"),
+  compiled(numbers(0, 2, 2, 257) .. "<<" .. ("rgba"):rep(257) .. ">><<\0\1\2\3>><<\1\0\0\0>>"),
   joined(own, "d/a\nx", "d/b\ny", ".resman/index\n" .. string.pack("<BI4I8z", 1, 0, 0, "d/a")),
   joined(
     'resman.json\n{"ids":{"id":"t"},"format":1,"files":{"t":{"sha256":"0","atlases":[[2,2,0,0]]}}}',
@@ -110,7 +112,12 @@ seeds.images = {
   png(5, 3, colour, { interlace = true, depth = 16 }),
   png(9, 2, grey, { color = "grey", depth = 1, key = { 1 } }),
   png(3, 2, grey, { color = "palette", palette = { { 1, 2, 3, 4 }, { 5, 6, 7 } } }),
-  "rows\16" .. ("\0\1\2\3\4"):gsub(".", "%0" .. ("\0"):rep(68)),
+  png(130, 70, colour),
+  png(130, 70, grey, { color = "palette", depth = 2, palette = { { 1, 2, 3, 0 }, { 5, 6, 7 } } }),
+  "rows\16\6\3" .. ("\0\1\2\3\4"):gsub(".", "%0" .. ("\0"):rep(68)),
+  "rows\67\0\3" .. ("\0\1\2\3\4"):gsub(".", "%0" .. ("\0"):rep(68)),
+  "zlib" .. native.compress(read("spec/fuzz/seed.tmx")):sub(3),
+  "zlib" .. native.compress(("abc"):rep(100000)):sub(3),
   samples.lbm(1, samples.PALETTE),
   samples.lbm(24, "CAMG\0\0\0\4\0\0\0\0"),
   "P7 332\n#END_OF_COMMENTS\n2 2 255\nabcd",

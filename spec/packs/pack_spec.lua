@@ -24,7 +24,7 @@ describe("a pack", function()
     local entries = rig.entries(path)
     assert.equal(files["text/a0.txt"], entries["text/a0.txt"])
     local manifest = support.manager({ ["m.json"] = entries["resman.json"] }):get("m.json").value
-    assert.equal(1, manifest.format)
+    assert.equal(2, manifest.format)
     assert.same({ red = { type = "sprite", name = "hero.xml|#ff0000" } }, manifest.ids)
     assert.same(
       { size = 3, sha256 = "7692c3ad3540bb803c020b3aee66cd8887123234ea0c6e7143c0add73ff431ed" },
@@ -138,7 +138,7 @@ describe("a pack", function()
     entries["resman.json"] = '{ "later": [1], "format": 1 }'
     assert.equal("one", rig.mount(rig.zip(entries)):read("text/a1.txt"))
     for manifest, cause in pairs {
-      ['{"format":2,"files":{}}'] = "of format 2, and this version of resman reads only format 1",
+      ['{"format":3,"files":{}}'] = "3, and this version of resman reads only formats 1 and 2",
       ['{"format":10,"files":{}}'] = "of format 10",
       ['{"format":"1"}'] = "no number for the pack's format",
       ["RMX2" .. ("?"):rep(80)] = "encrypted in a format that this version",

@@ -38,7 +38,7 @@ describe("an ordinary PNG", function()
       seed = seed * 48271 % 2147483647
       return seed % count
     end
-    local leaves_it_to_libpng = chunk("PLTE", "abc")
+    local leaves_it_to_libpng = chunk("PLTE", "abc") .. chunk("tRNS", "out of place")
     for round = 0, 59 do
       local width, height, rows = 1 + round % 6 * 7, 1 + round % 30, {}
       local rarity = round < 30 and 1 or 40 -- long runs of zeros take a short cut

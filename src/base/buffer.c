@@ -5,6 +5,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     LARGE = 64 << 10, /* from here up, a block is mapped and worth keeping in a pool */
@@ -95,6 +96,15 @@ bool buffer_take(struct buffer *buffer, struct pool *pool, size_t size) {
     return true;
 }
 
+bool buffer_take_zeros(struct buffer *buffer, size_t size) {
+    if (!buffer_take(buffer, NULL, size))
+        return false;
+    if (buffer->capacity < LARGE)
+        memset(buffer->bytes, 0, size);
+    buffer_prefault(buffer);
+    return true;
+}
+
 void buffer_release(struct buffer *buffer) {
     if (buffer->capacity >= LARGE) {
         struct slot spare =
@@ -107,9 +117,14 @@ void buffer_release(struct buffer *buffer) {
     *buffer = (struct buffer){0};
 }
 
+void buffer_prefault_part(struct buffer *buffer, size_t start, size_t size) {
+    if (buffer->capacity >= LARGE && start < buffer->size)
+        pages_prefault(buffer->bytes + start,
+                       size < buffer->size - start ? size : buffer->size - start);
+}
+
 void buffer_prefault(struct buffer *buffer) {
-    if (buffer->capacity >= LARGE)
-        pages_prefault(buffer->bytes, buffer->size);
+    buffer_prefault_part(buffer, 0, buffer->size);
 }
 
 struct pool *pool_new(void) {

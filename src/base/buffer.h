@@ -19,10 +19,17 @@ struct buffer {
 /* `size` bytes of any content, followed by a NUL. Scratch space comes from a pool; what a resource
  * keeps passes NULL, and goes back to the system when released. False if memory ran out. */
 bool buffer_take(struct buffer *buffer, struct pool *pool, size_t size);
+
+/* The same without a pool, for a buffer that starts as zeros and will be written all over. */
+bool buffer_take_zeros(struct buffer *buffer, size_t size);
+
 void buffer_release(struct buffer *buffer);
 
 /* Saves time for a new buffer that is about to be written from end to end. */
 void buffer_prefault(struct buffer *buffer);
+
+/* The same for as much of that part as it has. `start` is a multiple of 64 KiB. */
+void buffer_prefault_part(struct buffer *buffer, size_t start, size_t size);
 
 struct pool *pool_new(void);
 

@@ -12,6 +12,7 @@ struct memo {
     pthread_mutex_t lock;
     struct link items; /* the longest unused first */
     size_t count, bytes;
+    struct map shown;
 };
 
 static struct memo_item *item_of(struct link *link) {
@@ -49,6 +50,7 @@ struct memo *memo_new(void) {
 void memo_free(struct memo *memo) {
     for (struct link *link; (link = list_pop(&memo->items));)
         memo_release(item_of(link));
+    map_clear(&memo->shown, NULL);
     pthread_mutex_destroy(&memo->lock);
     free(memo);
 }
@@ -57,6 +59,7 @@ void memo_add(struct memo *memo, struct memo_item *item) {
     struct link dropped;
     list_init(&dropped);
     list_init(&item->in_memo);
+    item->shown_in = NULL;
     bool is_shared = memo && item->bytes <= MEMO_BYTES;
     atomic_init(&item->references, 1 + is_shared);
     if (!is_shared)
@@ -70,22 +73,67 @@ void memo_add(struct memo *memo, struct memo_item *item) {
     unlock_and_release(memo, &dropped);
 }
 
-struct memo_item *memo_find(struct memo *memo, const char *key) {
-    struct memo_item *found = NULL;
+static struct memo_item *find_shown(const struct memo *memo, const char *key) {
+    struct map_entry *entry = map_find(&memo->shown, key, strlen(key));
+    return entry ? CONTAINER_OF(entry, struct memo_item, in_shown) : NULL;
+}
+
+static void hide(struct memo *memo, struct memo_item *item) {
+    if (item && item->in_shown.key) {
+        map_remove(&memo->shown, &item->in_shown);
+        item->in_shown.key = NULL;
+    }
+}
+
+void memo_show(struct memo *memo, struct memo_item *item) {
+    atomic_init(&item->references, 1);
+    item->shown_in = memo;
     pthread_mutex_lock(&memo->lock);
+    hide(memo, find_shown(memo, item->key));
+    if (!map_add(&memo->shown, &item->in_shown, item->key, strlen(item->key)))
+        item->in_shown.key = NULL;
+    pthread_mutex_unlock(&memo->lock);
+}
+
+void memo_hide(struct memo_item *item) {
+    pthread_mutex_lock(&item->shown_in->lock);
+    hide(item->shown_in, item);
+    pthread_mutex_unlock(&item->shown_in->lock);
+}
+
+static struct memo_item *find_kept(struct memo *memo, const char *key) {
+    struct memo_item *found = NULL;
     LIST_EACH (at, &memo->items)
         if (strcmp(item_of(at)->key, key) == 0)
             found = item_of(at);
-    if (found) {
-        atomic_fetch_add(&found->references, 1);
+    if (found)
         mark_used(memo, found);
-    }
+    return found;
+}
+
+struct memo_item *memo_find(struct memo *memo, const char *key) {
+    pthread_mutex_lock(&memo->lock);
+    struct memo_item *found = find_shown(memo, key);
+    if (!found)
+        found = find_kept(memo, key);
+    if (found)
+        atomic_fetch_add(&found->references, 1);
     pthread_mutex_unlock(&memo->lock);
     return found;
 }
 
+/* A shown item is released under the lock, so that nobody finds it once it has no reference. */
 void memo_release(struct memo_item *item) {
-    if (atomic_fetch_sub(&item->references, 1) == 1)
+    struct memo *memo = item->shown_in;
+    if (memo)
+        pthread_mutex_lock(&memo->lock);
+    bool was_last = atomic_fetch_sub(&item->references, 1) == 1;
+    if (memo) {
+        if (was_last)
+            hide(memo, item);
+        pthread_mutex_unlock(&memo->lock);
+    }
+    if (was_last)
         item->destroy(item);
 }
 

@@ -1,8 +1,10 @@
 /* Keeps a few results that were costly to make, in case they are soon needed again. It holds at
- * most MEMO_BYTES, and drops the longest unused first. Any thread may call. */
+ * most MEMO_BYTES, and drops the longest unused first. It also finds results that others
+ * keep. Any thread may call. */
 #pragma once
 
 #include "base/list.h"
+#include "base/map.h"
 
 #include <stdatomic.h>
 
@@ -22,16 +24,25 @@ struct memo_item {
     atomic_size_t references;
     struct link in_memo;
     bool used; /* since the last trim */
+    struct memo *shown_in;
+    struct map_entry in_shown; /* has no key while it is hidden */
 };
 
 /* NULL if memory ran out. */
 struct memo *memo_new(void);
 
-/* Every item that was found has been released by now. */
+/* Every item that was found or shown has been released by now. */
 void memo_free(struct memo *memo);
 
 /* Shares a new item, unless it is too large or `memo` is NULL. The caller has to release it. */
 void memo_add(struct memo *memo, struct memo_item *item);
+
+/* Shares a new item of any size without keeping it: it can be found until its last release. The
+ * caller has to release it. */
+void memo_show(struct memo *memo, struct memo_item *item);
+
+/* Keeps such an item from being found again. */
+void memo_hide(struct memo_item *item);
 
 /* NULL, or an item that lasts until it is released. */
 struct memo_item *memo_find(struct memo *memo, const char *key);

@@ -34,7 +34,7 @@ void pages_free(uint8_t *bytes, size_t size) {
 }
 #else
 uint8_t *pages_take(size_t size) {
-    return malloc(size);
+    return calloc(1, size);
 }
 
 void pages_free(uint8_t *bytes, size_t size) {

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* NULL if memory ran out. */
+/* Zeros, or NULL if memory ran out. */
 uint8_t *pages_take(size_t size);
 
 /* Has the system supply all the pages now, if it can, which is cheaper than a fault for each. */

@@ -52,18 +52,21 @@ void content_resize(struct content *content, size_t bytes) {
     content->bytes = bytes;
 }
 
-void content_unshare(struct content *content) {
+size_t content_unshare(struct content *content) {
     struct shared_bytes *shared = content->shared;
     if (!shared)
-        return;
+        return 0;
     bool was_first = shared->holders.next == &content->in_shared;
     content->shared = NULL;
     list_remove(&content->in_shared);
-    if (was_first && !list_is_empty(&shared->holders)) {
+    if (list_is_empty(&shared->holders))
+        return shared->bytes;
+    if (was_first) {
         struct content *heir = CONTAINER_OF(shared->holders.next, struct content, in_shared);
         content_resize(content, content->bytes - shared->bytes);
         content_resize(heir, heir->bytes + shared->bytes);
     }
+    return 0;
 }
 
 struct content *content_place(struct resource *resource, struct slot *slot, struct slot filling) {

@@ -86,8 +86,9 @@ struct content *content_place(struct resource *resource, struct slot *slot, stru
 /* Changes what a content costs, wherever it is. */
 void content_resize(struct content *content, size_t bytes);
 
-/* Passes the bytes that the content shares on to their next holder, if they have one. */
-void content_unshare(struct content *content);
+/* Passes the bytes that the content shares on to their next holder, if they have one. If not,
+ * they stay among its own, and are returned. */
+size_t content_unshare(struct content *content);
 
 /* For a content that is in no slot and has no load. */
 void content_retire(struct content *content);

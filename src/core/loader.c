@@ -46,7 +46,7 @@ void load_share(struct load *load, struct shared_bytes *shared) {
     list_append(&shared->holders, &content->in_shared);
 }
 
-const struct shared_bytes *load_old_share(const struct load *load) {
+struct shared_bytes *load_old_share(const struct load *load) {
     const struct slot *current = &load->content->owner->current;
     return current->state == STATE_LOADED ? current->content->shared : NULL;
 }

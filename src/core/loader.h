@@ -73,7 +73,7 @@ struct shared_bytes {
 void load_share(struct load *load, struct shared_bytes *shared);
 
 /* What the data shares that this load is to replace. NULL if nothing, or if it is no reload. */
-const struct shared_bytes *load_old_share(const struct load *load);
+struct shared_bytes *load_old_share(const struct load *load);
 
 /* ---- Files ---- */
 

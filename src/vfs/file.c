@@ -8,17 +8,19 @@ void file_spell_identity(struct text *out, const struct file *file) {
              file->stamp.size, file->stamp.modified, file->stamp.identity, file->name);
 }
 
-bool file_is_as_found(const struct file *file) {
+bool file_has_same_stamp(const struct file *file) {
     if (!file->source->type->is_live)
         return true;
-    if (file->is_fresh_but_heard)
-        return false;
     struct status now = {0};
     struct error error = {0};
     bool is_there = file->source->type->stamp(file->source, file->path, &now, &error);
     error_clear(&error);
     now.stamp.mount = file->stamp.mount;
     return is_there && stamps_equal(now.stamp, file->stamp);
+}
+
+bool file_is_as_found(const struct file *file) {
+    return !file->is_fresh_but_heard && file_has_same_stamp(file);
 }
 
 bool fail_in_file(const struct file *file, struct error *error) {

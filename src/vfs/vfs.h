@@ -98,6 +98,9 @@ void file_spell_identity(struct text *out, const struct file *file);
  * replaced between finding and reading, or might still change under the same stamp. Any thread. */
 bool file_is_as_found(const struct file *file);
 
+/* The same, for a result that is forgotten when a watch hears of a change to the file. */
+bool file_has_same_stamp(const struct file *file);
+
 /* Puts the file's name, and its archive's, in front of a failure's cause. Returns false. */
 bool fail_in_file(const struct file *file, struct error *error);
 

@@ -218,7 +218,7 @@ function Draft:finish()
     ids[id] = definition
   end
   -- A mount that finds this start need not parse the rest.
-  return '{"format":1,' .. fields:sub(2), json.encode(ids), removed, self.aliases
+  return '{"format":2,' .. fields:sub(2), json.encode(ids), removed, self.aliases
 end
 
 return manifests

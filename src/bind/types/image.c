@@ -93,13 +93,21 @@ static int all_pixels(struct call *call) {
     return 1;
 }
 
+static void turn_to_rgba(struct call *call, struct content *content) {
+    struct image *image = content->data;
+    size_t old_bytes = image_bytes(image);
+    if (!bitmap_turn_to_rgba(&image->bitmap, &call->error))
+        misuse(call->L, "not enough memory");
+    old_bytes += content_unshare(content);
+    image_stop_sharing(image);
+    content_resize(content, content->bytes - old_bytes + image_bytes(image));
+}
+
 static int pointer(struct call *call) {
     struct content *content = resource_data_content(check_loaded(call, 1, "image"));
     struct image *image = content->data;
-    size_t old_bytes = image_bytes(image);
-    if (!image_expand(image, &call->error))
-        misuse(call->L, "not enough memory");
-    content_resize(content, content->bytes - old_bytes + image_bytes(image));
+    if (bitmap_is_compact(&image->bitmap))
+        turn_to_rgba(call, content);
     struct pixels pixels = bitmap_colors(&image->bitmap);
     lua_pushlightuserdata(call->L, pixels.buffer.bytes);
     lua_pushinteger(call->L, (lua_Integer)pixels_pitch(&pixels));

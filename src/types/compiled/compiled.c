@@ -26,12 +26,11 @@ static bool read_part(const struct origin *origin, const char *part, struct buff
     return ok;
 }
 
-static bool read_atlas(const struct origin *origin, struct atlas_part *part, const struct dye *dye,
-                       struct pool *pool) {
+static bool read_atlas(const struct origin *origin, struct atlas_part *part) {
     struct buffer bytes = {0};
     struct cursor from;
     bool ok = read_part(origin, atlas_part_name(part->grid).chars, &bytes, &from) &&
-              atlas_part_take(part, from, dye, pool, &origin->reader);
+              atlas_part_take(part, from, &origin->reader);
     buffer_release(&bytes);
     return ok;
 }
@@ -41,19 +40,19 @@ bool compiled_has_atlas(const struct file *file, struct grid grid) {
            pack_has_part(file->source, file->path, atlas_part_name(grid).chars);
 }
 
-bool compiled_atlas(struct atlas *atlas, struct pixels *packed, const struct file *file,
-                    struct grid grid, const struct dye *dye, const struct limits *limits,
-                    struct pool *scratch, struct error *error) {
+bool compiled_atlas(struct atlas *atlas, struct bitmap *packed, const struct file *file,
+                    struct grid grid, const struct limits *limits, struct pool *scratch,
+                    struct error *error) {
     struct origin origin = {file->source, file->path, {limits, scratch, error}};
     struct atlas_part part = {.grid = grid};
-    bool ok = read_atlas(&origin, &part, dye, NULL);
+    bool ok = read_atlas(&origin, &part);
     *atlas = part.atlas;
-    *packed = part.pixels;
+    *packed = part.bitmap;
     return ok || fail_in_file(file, error);
 }
 
-static bool check_size(struct rectangle size, const struct pixels *sheet, struct error *error) {
-    return (size.w == sheet->width && size.h == sheet->height) ||
+static bool check_size(struct rectangle size, struct rectangle sheet, struct error *error) {
+    return (size.w == sheet.w && size.h == sheet.h) ||
            fail_damaged_entry(error, "the parts of the image differ in size");
 }
 
@@ -65,19 +64,25 @@ static bool add_atlas(const struct origin *origin, struct grid grid, struct pixe
     unlimited.reader.limits = &limits;
 
     struct atlas_part part = {.grid = grid};
-    bool ok = read_atlas(&unlimited, &part, NULL, origin->reader.scratch) &&
-              check_size(part.sheet, sheet, origin->reader.error);
+    bool ok = read_atlas(&unlimited, &part) &&
+              check_size(part.sheet, pixels_area(sheet), origin->reader.error);
     if (ok)
         atlas_part_toggle(&part, sheet);
     atlas_part_clear(&part);
     return ok;
 }
 
-static bool take_sheet(const struct origin *origin, const struct sheet_header *header,
-                       struct cursor from, struct pool *pool, struct pixels *sheet) {
-    struct picture_request request = {header->size, NULL, pool, origin->reader.scratch};
-    return picture_take(&from, &request, sheet, origin->reader.error) &&
-           check_size(header->size, sheet, origin->reader.error) &&
+static bool take_picture(const struct origin *origin, const struct sheet_header *header,
+                         struct cursor from, struct bitmap *picture) {
+    const struct part_reader *reader = &origin->reader;
+    return picture_take(&from, header->size, picture, reader->scratch, reader->error) &&
+           check_size(header->size, bitmap_area(picture), reader->error);
+}
+
+/* Uses the sheet's picture up. */
+static bool make_pixels(const struct origin *origin, const struct sheet_header *header,
+                        struct bitmap *picture, struct pixels *sheet) {
+    return bitmap_give_pixels(picture, sheet, origin->reader.scratch, origin->reader.error) &&
            (header->grid.width == 0 || add_atlas(origin, header->grid, sheet));
 }
 
@@ -85,15 +90,16 @@ bool compiled_has_sheet(const struct file *file) {
     return pack_has_part(file->source, file->path, PART_SHEET);
 }
 
-bool compiled_sheet(struct pixels *sheet, const struct file *file, const struct limits *limits,
-                    struct pool *pool, struct pool *scratch, struct error *error) {
+bool compiled_sheet(struct bitmap *bitmap, struct pixels *pixels, const struct file *file,
+                    const struct limits *limits, struct pool *scratch, struct error *error) {
     struct origin origin = {file->source, file->path, {limits, scratch, error}};
     struct buffer bytes = {0};
     struct cursor from;
     struct sheet_header header = {0};
     bool ok = read_part(&origin, PART_SHEET, &bytes, &from) &&
               sheet_header_take(&header, &from, &origin.reader) &&
-              take_sheet(&origin, &header, from, pool, sheet);
+              take_picture(&origin, &header, from, bitmap) &&
+              (header.grid.width == 0 || make_pixels(&origin, &header, bitmap, pixels));
     buffer_release(&bytes);
     return ok || fail_in_file(file, error);
 }
@@ -104,10 +110,13 @@ static bool add_file(struct text *out, const struct origin *origin,
         text_add_bytes(out, (const char *)header->shell.before.at, header->shell.before.left);
         return true;
     }
+    struct bitmap picture = {0};
     struct pixels sheet = {0};
-    bool ok = take_sheet(origin, header, from, origin->reader.scratch, &sheet);
+    bool ok = take_picture(origin, header, from, &picture) &&
+              make_pixels(origin, header, &picture, &sheet);
     if (ok)
         png_shell_fill(out, &header->shell, &sheet, origin->reader.scratch);
+    bitmap_release(&picture);
     pixels_release(&sheet);
     return ok;
 }

@@ -2,7 +2,7 @@
 
 #include "types/compiled/parts.h"
 #include "types/compiled/picture.h"
-#include "types/image/decode.h"
+#include "types/image/raster.h"
 #include "vfs/pack/entry.h"
 #include "vfs/pack/pack.h"
 
@@ -32,13 +32,28 @@ static bool add_part(struct pack_job *work, const char *part, struct text *conte
     return ok;
 }
 
+/* From a copy of the pixels, since the sheet is used up. */
+static bool make_atlas(struct pack_job *work, struct atlas_part *part, const struct pixels *pixels,
+                       size_t count) {
+    struct pixels copy;
+    if (!pixels_take(&copy, work->settings->pool, pixels->width, pixels->height, &work->job.error))
+        return false;
+    pixels_copy(&copy, 0, 0, pixels, pixels_area(pixels));
+    struct raster sheet;
+    raster_adopt(&sheet, &copy, work->settings->pool);
+    bool made =
+        atlas_make(&part->atlas, &part->bitmap, &sheet, part->grid, count, &work->job.error);
+    raster_close(&sheet);
+    return made;
+}
+
 static bool add_atlas(struct pack_job *work, struct atlas_part *part, const struct pixels *sheet) {
     const struct pack_settings *settings = work->settings;
     size_t count;
     part->sheet = pixels_area(sheet);
     if (!grid_count(part->grid, sheet->width, sheet->height, settings->limits->cells,
                     work->file.name, &count, &work->job.error) ||
-        !atlas_make(&part->atlas, &part->pixels, sheet, part->grid, count, &work->job.error))
+        !make_atlas(work, part, sheet, count))
         return false;
     struct text content = {0};
     atlas_part_add(&content, part, settings->pool);
@@ -51,7 +66,7 @@ static bool add_sheet(struct pack_job *work, const struct png_shell *shell, stru
     struct text content = {0};
     atlas_part_toggle(atlas, sheet);
     sheet_header_add(&content, &(struct sheet_header){pixels_area(sheet), atlas->grid, *shell});
-    picture_add(&content, sheet, work->settings->pool);
+    picture_add_pixels(&content, sheet, work->settings->pool);
     work->has_sheet = content.length <= work->size + work->size / 4 + TOLERATED_GROWTH;
     if (work->has_sheet || content.failed)
         return add_part(work, PART_SHEET, &content);
@@ -91,14 +106,14 @@ static bool compile(struct pack_job *work, const struct buffer *bytes) {
     if (!buffer_take(&spoiled, settings->pool, bytes->size))
         return fail_out_of_memory(error);
     memcpy(spoiled.bytes, bytes->bytes, bytes->size);
-    struct decoded sheet = {0};
-    if (decode_image(&sheet, &spoiled, work->file.name, settings->limits->image_pixels,
-                     settings->pool, error))
-        add_parts(work, is_replaceable ? &shell : NULL, &sheet.pixels);
+    struct raster sheet;
+    if (raster_open(&sheet, &spoiled, work->file.name, settings->limits->image_pixels,
+                    settings->pool, error) &&
+        raster_read_all(&sheet, settings->pool, error))
+        add_parts(work, is_replaceable ? &shell : NULL, &sheet.whole.pixels);
     else if (!strstr(error_message(error), "out of memory"))
         error_clear(error);
-    decoded_release(&sheet);
-    buffer_release(&spoiled);
+    raster_close(&sheet);
     return !error->code;
 }
 

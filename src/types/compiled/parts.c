@@ -1,5 +1,6 @@
 #include "types/compiled/parts.h"
 
+#include "types/compiled/frame.h"
 #include "types/compiled/picture.h"
 #include "vfs/pack/entry.h"
 
@@ -52,14 +53,14 @@ void atlas_part_add(struct text *out, const struct atlas_part *part, struct pool
         add_integers(&cells, (int[]){cell.x, cell.y, cell.w, cell.h, cell.ox, cell.oy}, 6);
     }
     out->failed = out->failed || cells.failed;
-    frame_add(out, cells.chars, cells.length);
+    frame_add(out, cells.chars, cells.length, false);
     text_clear(&cells);
-    picture_add(out, &part->pixels, scratch);
+    picture_add(out, &part->bitmap, scratch);
 }
 
 static bool is_sound(struct cell cell, const struct atlas_part *part) {
-    return (cell.w == 0) == (cell.h == 0) && cell.x <= part->pixels.width - cell.w &&
-           cell.y <= part->pixels.height - cell.h && cell.ox <= part->grid.width - cell.w &&
+    return (cell.w == 0) == (cell.h == 0) && cell.x <= part->bitmap.width - cell.w &&
+           cell.y <= part->bitmap.height - cell.h && cell.ox <= part->grid.width - cell.w &&
            cell.oy <= part->grid.height - cell.h;
 }
 
@@ -81,18 +82,16 @@ static bool take_cells(struct atlas_part *part, struct cursor from, struct error
     return true;
 }
 
-bool atlas_part_take(struct atlas_part *part, struct cursor from, const struct dye *dye,
-                     struct pool *pool, const struct part_reader *reader) {
+bool atlas_part_take(struct atlas_part *part, struct cursor from,
+                     const struct part_reader *reader) {
     struct error *error = reader->error;
     struct buffer cells = {0};
-    bool ok =
-        take_size(&from, &part->sheet, reader) &&
-        grid_count(part->grid, part->sheet.w, part->sheet.h, reader->limits->cells, subject,
-                   &part->atlas.count, error) &&
-        frame_take(&from, reader->scratch, part->atlas.count * CELL_BYTES, &cells, error) &&
-        picture_take(&from, &(struct picture_request){part->sheet, dye, pool, reader->scratch},
-                     &part->pixels, error) &&
-        take_cells(part, (struct cursor){.at = cells.bytes, .left = cells.size}, error);
+    bool ok = take_size(&from, &part->sheet, reader) &&
+              grid_count(part->grid, part->sheet.w, part->sheet.h, reader->limits->cells, subject,
+                         &part->atlas.count, error) &&
+              frame_take(&from, reader->scratch, part->atlas.count * CELL_BYTES, &cells, error) &&
+              picture_take(&from, part->sheet, &part->bitmap, reader->scratch, error) &&
+              take_cells(part, (struct cursor){.at = cells.bytes, .left = cells.size}, error);
     part->atlas.columns = grid_columns(part->grid, part->sheet.w);
     buffer_release(&cells);
     return ok;
@@ -100,14 +99,20 @@ bool atlas_part_take(struct atlas_part *part, struct cursor from, const struct d
 
 void atlas_part_clear(struct atlas_part *part) {
     free(part->atlas.cells);
-    pixels_release(&part->pixels);
+    bitmap_release(&part->bitmap);
     *part = (struct atlas_part){0};
 }
 
-static void toggle_row(uint8_t *restrict to, const uint8_t *restrict from, int width) {
-    for (size_t i = 0; i < (size_t)width * PIXEL_BYTES; i += PIXEL_BYTES)
-        for (size_t channel = 0; channel < PIXEL_BYTES; channel++)
-            to[i + channel] ^= from[i + channel];
+/* `row` is one pixel high. */
+static void toggle_row(uint8_t *to, const struct bitmap *from, struct rectangle row) {
+    uint8_t rgba[256 * PIXEL_BYTES];
+    for (int end = row.x + row.w; row.x < end; row.x += row.w) {
+        row.w = end - row.x < 256 ? end - row.x : 256;
+        bitmap_expand(from, row, rgba);
+        for (size_t i = 0; i < (size_t)row.w * PIXEL_BYTES; i += PIXEL_BYTES, to += PIXEL_BYTES)
+            for (size_t channel = 0; channel < PIXEL_BYTES; channel++)
+                to[channel] ^= rgba[i + channel];
+    }
 }
 
 void atlas_part_toggle(const struct atlas_part *part, struct pixels *sheet) {
@@ -115,8 +120,8 @@ void atlas_part_toggle(const struct atlas_part *part, struct pixels *sheet) {
         struct cell cell = part->atlas.cells[i];
         struct rectangle area = grid_cell(part->grid, sheet->width, i);
         for (int y = 0; y < cell.h; y++)
-            toggle_row(pixels_at(sheet, area.x + cell.ox, area.y + cell.oy + y),
-                       pixels_at(&part->pixels, cell.x, cell.y + y), cell.w);
+            toggle_row(pixels_at(sheet, area.x + cell.ox, area.y + cell.oy + y), &part->bitmap,
+                       (struct rectangle){cell.x, cell.y + y, cell.w, 1});
     }
 }
 

@@ -7,7 +7,6 @@
 #include "base/limits.h"
 #include "types/compiled/png_shell.h"
 #include "types/image/atlas.h"
-#include "types/image/dye.h"
 
 struct part_name {
     char chars[sizeof "atlas-2147483647x2147483647-2147483647-2147483647"];
@@ -19,7 +18,7 @@ struct atlas_part {
     struct rectangle sheet;
     struct grid grid;
     struct atlas atlas;
-    struct pixels pixels;
+    struct bitmap bitmap;
 };
 
 /* What the reading of a part goes by. */
@@ -31,9 +30,8 @@ struct part_reader {
 
 void atlas_part_add(struct text *out, const struct atlas_part *part, struct pool *scratch);
 
-/* Fills in a part that has its grid. `dye` may be NULL; `pool` is for the pixels. */
-bool atlas_part_take(struct atlas_part *part, struct cursor from, const struct dye *dye,
-                     struct pool *pool, const struct part_reader *reader);
+/* Fills in a part that has its grid. */
+bool atlas_part_take(struct atlas_part *part, struct cursor from, const struct part_reader *reader);
 void atlas_part_clear(struct atlas_part *part);
 
 /* Exclusive-ors each cell into its place in a sheet of the part's size. */

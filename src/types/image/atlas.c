@@ -1,9 +1,10 @@
 #include "types/image/atlas.h"
 
+#include "types/image/compact.h"
+#include "types/image/stock.h"
 #include "types/image/trim.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     GAP = 1, /* keeps a filtered cell from showing its neighbour */
@@ -15,6 +16,7 @@ enum {
 struct piece {
     struct cell *cell;
     int x, y;
+    size_t start; /* in the stock */
 };
 
 /* Ties go by position, so that every platform makes the same atlas. */
@@ -64,38 +66,110 @@ static struct rectangle arrange(struct piece *pieces, size_t count, struct recta
     return best.w ? shelve(pieces, count, best) : best;
 }
 
-static bool pack(struct pixels *packed, const struct pixels *sheet, struct piece *pieces,
-                 size_t count, struct error *error) {
-    struct rectangle size =
-        count ? arrange(pieces, count, pixels_area(sheet)) : (struct rectangle){0, 0, 1, 1};
-    if (!size.w)
-        return pixels_crop(packed, sheet, pixels_area(sheet), error);
-    if (!pixels_take(packed, NULL, size.w, size.h, error))
-        return false;
-    memset(packed->buffer.bytes, 0, packed->buffer.size);
-    for (struct piece *piece = pieces; piece < pieces + count; piece++) {
-        struct cell *cell = piece->cell;
-        pixels_copy(packed, piece->x, piece->y, sheet,
-                    (struct rectangle){cell->x, cell->y, cell->w, cell->h});
-        cell->x = piece->x;
-        cell->y = piece->y;
+/* The making of one atlas. */
+struct work {
+    struct atlas *atlas;
+    struct raster *sheet;
+    struct grid grid;
+    struct piece *pieces; /* in the order of their cells, until they are arranged */
+    size_t piece_count;
+    struct stock stock;
+    struct error *error;
+};
+
+/* Trims a row of cells, and lists those that have pixels. */
+static void add_pieces(struct work *work, size_t first, const struct pixels *rows) {
+    struct cell *cells = work->atlas->cells;
+    trim_cells(cells + first, work->atlas->columns, rows, work->grid);
+    for (size_t i = first; i < first + work->atlas->columns; i++) {
+        if (cells[i].w) {
+            struct rectangle area = grid_cell(work->grid, work->sheet->width, i);
+            cells[i].x = area.x + cells[i].ox;
+            cells[i].y = area.y + cells[i].oy;
+            work->pieces[work->piece_count++] = (struct piece){&cells[i], .start = SIZE_MAX};
+        }
+    }
+}
+
+/* Stocks the pieces from `first` on that are not yet. `rows` has them, and begins at row `top`. */
+static bool stock_pieces(struct work *work, size_t first, const struct pixels *rows, int top) {
+    for (struct piece *piece = work->pieces + first; piece < work->pieces + work->piece_count;
+         piece++) {
+        const struct cell *cell = piece->cell;
+        if (piece->start != SIZE_MAX)
+            continue;
+        piece->start = work->stock.length;
+        if (!stock_add(&work->stock, rows,
+                       (struct rectangle){cell->x, cell->y - top, cell->w, cell->h}, work->error))
+            return false;
     }
     return true;
 }
 
-bool atlas_make(struct atlas *atlas, struct pixels *packed, const struct pixels *sheet,
-                struct grid grid, size_t count, struct error *error) {
+/* Whether the pieces so far, with their gaps, would cover nearly all of these rows. */
+static bool are_crowded(const struct work *work, const struct pixels *rows) {
+    size_t covered = 0;
+    for (size_t i = 0; i < work->piece_count; i++)
+        covered +=
+            (size_t)(work->pieces[i].cell->w + GAP) * (size_t)(work->pieces[i].cell->h + GAP);
+    return covered > pixels_count(rows) / 10 * 9;
+}
+
+/* A sheet that begins crowded will probably stay as it is, and is read whole, lest it be decoded
+ * twice. The pieces of any other are stocked as their rows go by. */
+static bool cut(struct work *work) {
+    struct raster *sheet = work->sheet;
+    for (size_t first = 0; first < work->atlas->count; first += work->atlas->columns) {
+        int top = grid_cell(work->grid, sheet->width, first).y;
+        size_t first_piece = work->piece_count;
+        struct pixels rows;
+        if (!raster_read(sheet, top, work->grid.height, &rows, work->error))
+            return false;
+        add_pieces(work, first, &rows);
+        if (first == 0 && are_crowded(work, &rows) &&
+            !raster_read_all(sheet, sheet->scratch, work->error))
+            return false;
+        if (!raster_is_whole(sheet) && !stock_pieces(work, first_piece, &rows, top))
+            return false;
+    }
+    return raster_check_rest(sheet, work->error);
+}
+
+static bool pack(struct work *work, struct bitmap *packed) {
+    struct raster *sheet = work->sheet;
+    struct rectangle size = {0, 0, 1, 1}, room = {0, 0, sheet->width, sheet->height};
+    if (work->piece_count > 0)
+        size = arrange(work->pieces, work->piece_count, room);
+    if (!size.w) {
+        stock_clear(&work->stock);
+        return compact_raster(packed, sheet, work->error);
+    }
+    if (!stock_pieces(work, 0, &sheet->whole.pixels, 0))
+        return false;
+    raster_close(sheet);
+    if (!stock_make_bitmap(&work->stock, packed, size.w, size.h, work->error))
+        return false;
+    for (struct piece *piece = work->pieces; piece < work->pieces + work->piece_count; piece++) {
+        struct cell *cell = piece->cell;
+        cell->x = piece->x;
+        cell->y = piece->y;
+        stock_place(&work->stock, piece->start, packed,
+                    (struct rectangle){cell->x, cell->y, cell->w, cell->h});
+    }
+    return true;
+}
+
+bool atlas_make(struct atlas *atlas, struct bitmap *packed, struct raster *sheet, struct grid grid,
+                size_t count, struct error *error) {
     *atlas = (struct atlas){calloc(count + 1, sizeof *atlas->cells), count,
                             grid_columns(grid, sheet->width)};
-    struct piece *pieces = atlas->cells ? calloc(count + 1, sizeof *pieces) : NULL;
-    if (!pieces)
+    struct work work = {atlas, sheet, grid, .error = error};
+    work.pieces = atlas->cells ? calloc(count + 1, sizeof *work.pieces) : NULL;
+    if (!work.pieces)
         return fail_out_of_memory(error);
-    trim_cells(atlas->cells, count, sheet, grid);
-    size_t visible = 0;
-    for (size_t i = 0; i < count; i++)
-        if (atlas->cells[i].w)
-            pieces[visible++].cell = &atlas->cells[i];
-    bool done = pack(packed, sheet, pieces, visible, error);
-    free(pieces);
+    stock_begin(&work.stock, (size_t)sheet->width * (size_t)sheet->height, sheet->scratch);
+    bool done = cut(&work) && pack(&work, packed);
+    stock_clear(&work.stock);
+    free(work.pieces);
     return done;
 }

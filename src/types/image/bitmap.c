@@ -31,10 +31,32 @@ bool bitmap_share(struct bitmap *to, const struct bitmap *from, struct error *er
     return true;
 }
 
+bool bitmap_turn_to_rgba(struct bitmap *bitmap, struct error *error) {
+    struct bitmap rgba;
+    if (!bitmap_copy_as_rgba(&rgba, bitmap, error))
+        return false;
+    bitmap_release(bitmap);
+    *bitmap = rgba;
+    return true;
+}
+
 bool bitmap_copy_as_rgba(struct bitmap *to, const struct bitmap *from, struct error *error) {
     struct pixels copy;
     return bitmap_crop(&copy, from, bitmap_area(from), NULL, error) &&
            bitmap_adopt(to, &copy, error);
+}
+
+bool bitmap_give_pixels(struct bitmap *bitmap, struct pixels *pixels, struct pool *pool,
+                        struct error *error) {
+    bool ok = true;
+    if (bitmap_is_compact(bitmap)) {
+        ok = bitmap_crop(pixels, bitmap, bitmap_area(bitmap), pool, error);
+    } else {
+        *pixels = bitmap_colors(bitmap);
+        bitmap->samples->low = (struct buffer){0};
+    }
+    bitmap_release(bitmap);
+    return ok;
 }
 
 void bitmap_release(struct bitmap *bitmap) {
@@ -58,6 +80,14 @@ static inline void look_up(uint8_t *restrict to, const uint8_t *low, const uint8
     }
 }
 
+void indices_expand(uint8_t *to, const uint8_t *low, const uint8_t *high, size_t count,
+                    const uint8_t *palette) {
+    if (high)
+        look_up(to, low, high, count, palette);
+    else
+        look_up(to, low, NULL, count, palette);
+}
+
 void bitmap_expand(const struct bitmap *bitmap, struct rectangle area, uint8_t *to) {
     const uint8_t *low = bitmap->samples->low.bytes, *high = bitmap->samples->high.bytes;
     const uint8_t *palette = bitmap->palette.buffer.bytes;
@@ -66,10 +96,8 @@ void bitmap_expand(const struct bitmap *bitmap, struct rectangle area, uint8_t *
         size_t first = (size_t)y * (size_t)bitmap->width + (size_t)area.x;
         if (!palette)
             memcpy(to, low + first * PIXEL_BYTES, count * PIXEL_BYTES);
-        else if (!high)
-            look_up(to, low + first, NULL, count, palette);
         else
-            look_up(to, low + first, high + first, count, palette);
+            indices_expand(to, low + first, high ? high + first : NULL, count, palette);
     }
 }
 

@@ -38,6 +38,13 @@ bool bitmap_share(struct bitmap *to, const struct bitmap *from, struct error *er
 /* Makes `to` an RGBA copy of `from`. */
 bool bitmap_copy_as_rgba(struct bitmap *to, const struct bitmap *from, struct error *error);
 
+/* Replaces the bitmap with such a copy. If that fails, it is as it was. */
+bool bitmap_turn_to_rgba(struct bitmap *bitmap, struct error *error);
+
+/* Releases a bitmap that shares nothing, and gives its RGBA. `pool` is as for buffer_take. */
+bool bitmap_give_pixels(struct bitmap *bitmap, struct pixels *pixels, struct pool *pool,
+                        struct error *error);
+
 void bitmap_release(struct bitmap *bitmap);
 
 static inline bool bitmap_is_compact(const struct bitmap *bitmap) {
@@ -46,6 +53,10 @@ static inline bool bitmap_is_compact(const struct bitmap *bitmap) {
 
 static inline struct rectangle bitmap_area(const struct bitmap *bitmap) {
     return (struct rectangle){0, 0, bitmap->width, bitmap->height};
+}
+
+static inline size_t bitmap_count(const struct bitmap *bitmap) {
+    return (size_t)bitmap->width * (size_t)bitmap->height;
 }
 
 static inline size_t bitmap_sample_bytes(const struct bitmap *bitmap) {
@@ -58,6 +69,10 @@ static inline struct pixels bitmap_colors(const struct bitmap *bitmap) {
                ? bitmap->palette
                : (struct pixels){bitmap->samples->low, bitmap->width, bitmap->height};
 }
+
+/* Writes the colours of `count` indices. `high` may be NULL. */
+void indices_expand(uint8_t *to, const uint8_t *low, const uint8_t *high, size_t count,
+                    const uint8_t *palette);
 
 /* Writes the RGBA of `area`, which lies inside the bitmap, at `to`, with its rows packed. */
 void bitmap_expand(const struct bitmap *bitmap, struct rectangle area, uint8_t *to);

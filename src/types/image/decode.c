@@ -2,7 +2,6 @@
 
 #include "types/image/image_format.h"
 #include "types/image/png_chunks.h"
-#include "types/image/png_fast.h"
 #include "types/image/png_general.h"
 #include "types/image/screening.h"
 
@@ -127,8 +126,8 @@ static bool fail_as_decoder_did(const struct image_format *format, const char *n
                 cause);
 }
 
-bool decode_image(struct decoded *decoded, struct buffer *file, const char *name, size_t max_pixels,
-                  struct pool *pool, struct error *error) {
+bool decode_inspect(struct buffer *file, const char *name, size_t max_pixels, bool *is_png,
+                    struct error *error) {
     if (file->size == 0)
         return fail(error, ERROR_INVALID, "%s: the file is empty", name);
     if (file->size > SDL_MAX_SINT32)
@@ -139,12 +138,16 @@ bool decode_image(struct decoded *decoded, struct buffer *file, const char *name
         return fail_cut_off(format, name, error);
     if (header.is_cmyk)
         return fail(error, ERROR_INVALID, "%s: the JPEG is in CMYK; save it as RGB", name);
-    if (!pixels_check_size(header.width, header.height, max_pixels, name, error))
-        return false;
+    *is_png = is(format, "PNG");
+    return pixels_check_size(header.width, header.height, max_pixels, name, error) &&
+           (!*is_png || png_chunks_tidy(file, name, error));
+}
+
+bool decode_with_library(struct decoded *decoded, const struct buffer *file, const char *name,
+                         size_t max_pixels, struct error *error) {
+    const struct image_format *format = image_format_of(file, name);
     if (is(format, "PNG"))
-        return png_chunks_tidy(file, name, error) &&
-               (png_fast_decode(&decoded->pixels, pool, file) ||
-                png_general_decode(&decoded->pixels, pool, file, name, error));
+        return png_general_decode(&decoded->pixels, file, name, error);
 
     const char *objection = screening_objection(format, file);
     if (objection)
@@ -167,7 +170,7 @@ bool decode_image(struct decoded *decoded, struct buffer *file, const char *name
 }
 
 bool decoded_keep(struct decoded *decoded, struct pixels *pixels, struct error *error) {
-    if (decoded->surface)
+    if (decoded->surface || decoded->pixels.buffer.pool)
         return pixels_crop(pixels, &decoded->pixels, pixels_area(&decoded->pixels), error);
     *pixels = decoded->pixels;
     decoded->pixels = (struct pixels){0};

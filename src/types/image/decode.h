@@ -11,10 +11,13 @@ struct decoded {
     struct SDL_Surface *surface;
 };
 
-/* Uses `file` as scratch space. `pool` is NULL if the pixels will be kept. Release the result
- * whether this succeeds or not. */
-bool decode_image(struct decoded *decoded, struct buffer *file, const char *name, size_t max_pixels,
-                  struct pool *pool, struct error *error);
+/* Checks what can be checked before decoding. A PNG is left tidy (png_chunks.h). */
+bool decode_inspect(struct buffer *file, const char *name, size_t max_pixels, bool *is_png,
+                    struct error *error);
+
+/* Decodes a file that has passed that. Release the result whether this succeeds or not. */
+bool decode_with_library(struct decoded *decoded, const struct buffer *file, const char *name,
+                         size_t max_pixels, struct error *error);
 
 /* Moves the pixels into memory of their own. */
 bool decoded_keep(struct decoded *decoded, struct pixels *pixels, struct error *error);

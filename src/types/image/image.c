@@ -4,6 +4,7 @@
 #include "core/params.h"
 #include "types/document/document.h"
 #include "types/image/image_job.h"
+#include "types/image/undyed.h"
 
 #include <stdlib.h>
 
@@ -21,25 +22,21 @@ struct image_load {
 };
 
 size_t image_bytes(const struct image *image) {
-    return bitmap_sample_bytes(&image->bitmap) + image->bitmap.palette.buffer.size +
-           image->atlas.count * sizeof(struct cell);
+    return (image->undyed ? 0 : bitmap_sample_bytes(&image->bitmap)) +
+           image->bitmap.palette.buffer.size + image->atlas.count * sizeof(struct cell);
+}
+
+void image_stop_sharing(struct image *image) {
+    if (image->undyed)
+        undyed_release(image->undyed);
+    image->undyed = NULL;
 }
 
 void image_clear(struct image *image) {
+    image_stop_sharing(image);
     bitmap_release(&image->bitmap);
     free(image->atlas.cells);
     *image = (struct image){0};
-}
-
-bool image_expand(struct image *image, struct error *error) {
-    struct bitmap rgba;
-    if (!bitmap_is_compact(&image->bitmap))
-        return true;
-    if (!bitmap_copy_as_rgba(&rgba, &image->bitmap, error))
-        return false;
-    bitmap_release(&image->bitmap);
-    image->bitmap = rgba;
-    return true;
 }
 
 static bool read_grid(struct load *load, struct grid *grid) {
@@ -91,6 +88,8 @@ static enum step make(struct load *load, struct image_load *state, const char *p
     if (!parsed)
         return STEP_FAILED;
 
+    /* A file can change without changing its stamp, so a reload must really read it. */
+    undyed_withdraw(load_old_share(load));
     state->stage = MAKING;
     bool quick = is_quick(&state->recipe);
     struct job *job = image_job(load, &state->recipe);

@@ -6,21 +6,24 @@
 #include "types/image/atlas.h"
 #include "types/image/bitmap.h"
 
+struct undyed;
+
 /* What resource_data gives for an image. */
 struct image {
     struct bitmap bitmap;
-    struct atlas atlas; /* zero unless it was asked for with a grid */
+    struct atlas atlas;    /* zero unless it was asked for with a grid */
+    struct undyed *undyed; /* what it shares with the other dyes of its file, or NULL */
     bool writable;
 };
 
-/* The memory that it holds. */
+/* The memory that it holds, apart from what it shares. */
 size_t image_bytes(const struct image *image);
 
 /* Frees that, and leaves the image zeroed. */
 void image_clear(struct image *image);
 
-/* Makes the image RGBA, for good, if it is compact. */
-bool image_expand(struct image *image, struct error *error);
+/* For an image that has been turned to RGBA: lets go of what it shared. */
+void image_stop_sharing(struct image *image);
 
 extern const struct loader image_loader;
 

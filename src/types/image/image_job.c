@@ -1,7 +1,7 @@
 #include "types/image/image_job.h"
 
 #include "types/compiled/compiled.h"
-#include "types/image/decode.h"
+#include "types/image/compact.h"
 #include "types/image/undyed.h"
 
 #include <stdlib.h>
@@ -33,88 +33,100 @@ static bool dyes_before_trimming(const struct recipe *recipe) {
     return recipe->grid.width && dye_changes_alpha(&recipe->dye);
 }
 
-static bool is_compiled_atlas(const struct recipe *recipe) {
-    return recipe->file.source && !dyes_before_trimming(recipe) &&
-           compiled_has_atlas(&recipe->file, recipe->grid);
-}
-
-static bool make_atlas(struct image_job *work, struct pixels *sheet) {
+static bool make_atlas(struct image_job *work, struct raster *sheet) {
     const struct recipe *recipe = &work->recipe;
-    struct image *image = work->image;
+    struct error *error = &work->job.error;
     size_t count;
     if (!grid_count(recipe->grid, sheet->width, sheet->height, work->limits->cells, work->name,
-                    &count, &work->job.error))
+                    &count, error))
         return false;
-    if (dyes_before_trimming(recipe))
-        dye_apply(&recipe->dye, sheet);
-    struct pixels packed = {0};
-    return atlas_make(&image->atlas, &packed, sheet, recipe->grid, count, &work->job.error) &&
-           bitmap_adopt(&image->bitmap, &packed, &work->job.error);
+    if (dyes_before_trimming(recipe)) {
+        if (!raster_read_all(sheet, work->pool, error))
+            return false;
+        dye_apply(&recipe->dye, &sheet->whole.pixels);
+    }
+    return atlas_make(&work->image->atlas, &work->image->bitmap, sheet, recipe->grid, count, error);
 }
 
-static bool load_sheet(struct image_job *work, struct decoded *sheet, struct pool *pool) {
-    const struct file *file = &work->recipe.file;
+/* Makes the image, or its atlas, and closes the sheet. */
+static bool use_sheet(struct image_job *work, struct raster *sheet) {
+    bool made = work->recipe.grid.width
+                    ? make_atlas(work, sheet)
+                    : compact_raster(&work->image->bitmap, sheet, &work->job.error);
+    raster_close(sheet);
+    return made;
+}
+
+static bool make_from_pixels(struct image_job *work) {
+    struct raster sheet;
+    raster_adopt(&sheet, &work->recipe.given, work->pool);
+    return use_sheet(work, &sheet);
+}
+
+static bool make_from_blank(struct image_job *work) {
+    struct recipe *recipe = &work->recipe;
     struct error *error = &work->job.error;
-    if (compiled_has_sheet(file))
-        return compiled_sheet(&sheet->pixels, file, work->limits, pool, work->pool, error);
-    struct buffer bytes = {0};
-    bool decoded = file_read(file, work->limits->file_bytes, work->pool, &bytes, error) &&
-                   decode_image(sheet, &bytes, file->name, work->limits->image_pixels, pool, error);
-    buffer_release(&bytes);
-    return decoded;
+    if (!pixels_take(&recipe->given, NULL, recipe->blank.width, recipe->blank.height, error))
+        return false;
+    pixels_fill(&recipe->given, recipe->blank.color);
+    work->image->writable = !recipe->grid.width;
+    return recipe->grid.width ? make_from_pixels(work)
+                              : bitmap_adopt(&work->image->bitmap, &recipe->given, error);
+}
+
+static bool make_from_compiled_sheet(struct image_job *work) {
+    struct recipe *recipe = &work->recipe;
+    struct bitmap *bitmap = &work->image->bitmap;
+    struct error *error = &work->job.error;
+    if (!compiled_sheet(bitmap, &recipe->given, &recipe->file, work->limits, work->pool, error) ||
+        (bitmap->samples && recipe->grid.width &&
+         !bitmap_give_pixels(bitmap, &recipe->given, work->pool, error)))
+        return false;
+    return bitmap->samples || make_from_pixels(work);
 }
 
 static bool make_from_file(struct image_job *work) {
     const struct recipe *recipe = &work->recipe;
+    const struct file *file = &recipe->file;
     struct error *error = &work->job.error;
-    struct decoded sheet = {0};
-    bool made = load_sheet(work, &sheet, recipe->grid.width ? work->pool : NULL);
-    struct pixels kept;
-    if (made)
-        made = recipe->grid.width ? make_atlas(work, &sheet.pixels)
-                                  : decoded_keep(&sheet, &kept, error) &&
-                                        bitmap_adopt(&work->image->bitmap, &kept, error);
-    decoded_release(&sheet);
-    return made;
+    if (!dyes_before_trimming(recipe) && compiled_has_atlas(file, recipe->grid))
+        return compiled_atlas(&work->image->atlas, &work->image->bitmap, file, recipe->grid,
+                              work->limits, work->pool, error);
+    if (compiled_has_sheet(file))
+        return make_from_compiled_sheet(work);
+    struct buffer bytes = {0};
+    struct raster sheet = {0};
+    if (file_read(file, work->limits->file_bytes, work->pool, &bytes, error) &&
+        raster_open(&sheet, &bytes, file->name, work->limits->image_pixels, work->pool, error))
+        return use_sheet(work, &sheet);
+    raster_close(&sheet);
+    buffer_release(&bytes);
+    return false;
 }
 
-static bool make_shared(struct image_job *work) {
+/* All but for the dye, unless that goes before trimming. */
+static bool make(struct image_job *work) {
+    struct bitmap *bitmap = &work->image->bitmap;
+    bool made = work->recipe.file.source   ? make_from_file(work)
+                : work->recipe.blank.width ? make_from_blank(work)
+                                           : make_from_pixels(work);
+    return made && (!bitmap_is_compact(bitmap) || compact_is_worth_keeping(bitmap) ||
+                    bitmap_turn_to_rgba(bitmap, &work->job.error));
+}
+
+/* An undyed image in RGBA leaves no copy, since most images are never dyed. */
+static bool recall_or_make(struct image_job *work) {
     struct memo *memo = pool_memo(work->pool);
-    if (undyed_recall(memo, work->undyed_key, work->image))
+    const struct recipe *recipe = &work->recipe;
+    bool is_dyed = !dye_is_empty(&recipe->dye);
+    if (undyed_recall(memo, work->undyed_key, is_dyed, work->image))
         return true;
-    if (!make_from_file(work))
+    if (!make(work))
         return false;
-    if (file_is_as_found(&work->recipe.file))
+    if (bitmap_is_compact(&work->image->bitmap) ? file_has_same_stamp(&recipe->file)
+                                                : is_dyed && file_is_as_found(&recipe->file))
         undyed_remember(memo, work->undyed_key, work->image);
     return true;
-}
-
-static bool make_from_memory(struct image_job *work) {
-    struct recipe *recipe = &work->recipe;
-    struct pixels sheet = recipe->given;
-    recipe->given = (struct pixels){0};
-    if (recipe->blank.width) {
-        if (!pixels_take(&sheet, NULL, recipe->blank.width, recipe->blank.height, &work->job.error))
-            return false;
-        pixels_fill(&sheet, recipe->blank.color);
-    }
-    if (!recipe->grid.width) {
-        work->image->writable = recipe->blank.width != 0;
-        return bitmap_adopt(&work->image->bitmap, &sheet, &work->job.error);
-    }
-    bool made = make_atlas(work, &sheet);
-    pixels_release(&sheet);
-    return made;
-}
-
-static void make_and_dye(struct image_job *work) {
-    bool made = work->undyed_key           ? make_shared(work)
-                : work->recipe.file.source ? make_from_file(work)
-                                           : make_from_memory(work);
-    if (made && !dyes_before_trimming(&work->recipe)) {
-        struct pixels colors = bitmap_colors(&work->image->bitmap);
-        dye_apply(&work->recipe.dye, &colors);
-    }
 }
 
 static void run(struct job *job) {
@@ -124,15 +136,12 @@ static void run(struct job *job) {
         fail_out_of_memory(&job->error);
         return;
     }
-    const struct recipe *recipe = &work->recipe;
-    struct pixels packed = {0};
-    if (!is_compiled_atlas(recipe))
-        make_and_dye(work);
-    else if (compiled_atlas(&image->atlas, &packed, &recipe->file, recipe->grid, &recipe->dye,
-                            work->limits, work->pool, &job->error))
-        bitmap_adopt(&image->bitmap, &packed, &job->error);
-    pixels_release(&packed);
-    job->bytes = image_bytes(image);
+    bool made = work->undyed_key ? recall_or_make(work) : make(work);
+    if (made && !dyes_before_trimming(&work->recipe)) {
+        struct pixels colors = bitmap_colors(&image->bitmap);
+        dye_apply(&work->recipe.dye, &colors);
+    }
+    job->bytes = image_bytes(image) + (image->undyed ? bitmap_sample_bytes(&image->bitmap) : 0);
 }
 
 static void destroy(struct job *job) {
@@ -146,8 +155,7 @@ static void destroy(struct job *job) {
 
 struct job *image_job(const struct load *load, struct recipe *recipe) {
     size_t name_size = strlen(load_name(load)) + 1;
-    bool shares = recipe->file.source && !dye_is_empty(&recipe->dye) &&
-                  !dyes_before_trimming(recipe) && !is_compiled_atlas(recipe);
+    bool shares = recipe->file.source && !dyes_before_trimming(recipe);
     char *key = shares ? undyed_key(&recipe->file, recipe->grid) : NULL;
     struct image_job *work = key || !shares ? malloc(sizeof *work + name_size) : NULL;
     if (!work) {
@@ -170,5 +178,8 @@ enum step image_job_finish(struct load *load, struct job *job) {
     struct image_job *work = (struct image_job *)job;
     struct image *image = work->image;
     work->image = NULL;
-    return load_done(load, image, job->bytes, free_image);
+    load_done(load, image, image_bytes(image), free_image);
+    if (image->undyed)
+        load_share(load, undyed_shared_bytes(image->undyed));
+    return STEP_DONE;
 }

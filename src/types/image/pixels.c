@@ -31,6 +31,13 @@ bool pixels_take(struct pixels *pixels, struct pool *pool, int width, int height
     return true;
 }
 
+bool pixels_of_row(struct pixels *pixels, const uint8_t *rgba, int count, struct error *error) {
+    if (!pixels_take(pixels, NULL, count, 1, error))
+        return false;
+    memcpy(pixels->buffer.bytes, rgba, pixels->buffer.size);
+    return true;
+}
+
 void pixels_release(struct pixels *pixels) {
     buffer_release(&pixels->buffer);
     *pixels = (struct pixels){0};

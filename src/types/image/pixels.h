@@ -26,6 +26,10 @@ bool pixels_check_size(int64_t width, int64_t height, size_t max_pixels, const c
 /* Pixels of any content, of a size that passed that check. `pool` is as for buffer_take. */
 bool pixels_take(struct pixels *pixels, struct pool *pool, int width, int height,
                  struct error *error);
+
+/* A copy of `count` pixels, as one row. */
+bool pixels_of_row(struct pixels *pixels, const uint8_t *rgba, int count, struct error *error);
+
 void pixels_release(struct pixels *pixels);
 
 static inline size_t pixels_count(const struct pixels *pixels) {

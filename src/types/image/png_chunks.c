@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum {
-    SIGNATURE_BYTES = 8,
     CHUNK_OVERHEAD = 12, /* length, type and checksum */
     DEPTH_AT = 24,
     BEST_DEFLATE_RATIO = 1032,
@@ -26,7 +25,7 @@ bool png_chunks_tidy(struct buffer *file, const char *name, struct error *error)
     if (read_big_endian(file, 4, 4) != 0x0D0A1A0A)
         return fail(error, ERROR_INVALID,
                     "%s: the PNG's signature is damaged; were its line endings converted?", name);
-    size_t kept = SIGNATURE_BYTES;
+    size_t kept = PNG_SIGNATURE_BYTES;
     bool ended = false;
     for (size_t at = kept; !ended;) {
         size_t length = read_big_endian(file, at, 4);
@@ -50,4 +49,14 @@ bool png_chunks_tidy(struct buffer *file, const char *name, struct error *error)
     file->size = kept;
     return could_hold_its_pixels(file) ||
            fail(error, ERROR_INVALID, "%s: the PNG is damaged: too little data for its size", name);
+}
+
+struct png_chunk png_chunk_at(const struct buffer *file, size_t at) {
+    const uint8_t *start = file->bytes + at;
+    size_t size = png_number(start);
+    return (struct png_chunk){start + 4, start + 8, size, at + CHUNK_OVERHEAD + size};
+}
+
+bool png_chunk_is(struct png_chunk chunk, const char *type) {
+    return is(chunk.type, type);
 }

@@ -1,7 +1,8 @@
 #include "types/image/png_filters.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
 
 enum filter {
     FILTER_NONE,
@@ -27,15 +28,26 @@ static bytes load(const uint8_t *from) {
     return value;
 }
 
-/* Red and blue go to the first word, green and alpha to the second. */
-static channels widen(const uint8_t *pixel) {
-    uint32_t word;
-    memcpy(&word, pixel, sizeof word);
-    return (channels)(words){word, word >> 8} & 255;
+/* Every other byte goes to the first half of the vector, and the rest to the second. */
+ALWAYS_INLINE channels widen(const uint8_t *pixel, size_t step) {
+    if (step <= sizeof(uint32_t)) {
+        uint32_t word = 0;
+        memcpy(&word, pixel, step == 3 ? sizeof word : step);
+        return (channels)(words){word, step > 1 ? word >> 8 : 0} & 255;
+    }
+    uint64_t half;
+    memcpy(&half, pixel, sizeof half);
+    return (channels)(halves){half, half >> 8} & 255;
 }
 
-static uint32_t narrow(channels pixel) {
-    return ((words)pixel)[0] | ((words)pixel)[1] << 8;
+ALWAYS_INLINE void narrow(uint8_t *to, channels pixel, size_t step) {
+    if (step <= sizeof(uint32_t)) {
+        uint32_t word = ((words)pixel)[0] | (step > 1 ? ((words)pixel)[1] << 8 : 0);
+        memcpy(to, &word, step);
+    } else {
+        uint64_t half = ((halves)pixel)[0] | ((halves)pixel)[1] << 8;
+        memcpy(to, &half, step);
+    }
 }
 
 static channels lesser(channels a, channels b) {
@@ -53,92 +65,98 @@ static channels greater(channels a, channels b) {
 /* Of the three, the nearest to left + above - corner. That is the corner only if it lies in the
  * middle third between the others; else it is the one of them that is further from the corner.
  * A comparison gives a mask. */
-static channels paeth(channels left, channels above, channels corner) {
+static inline channels paeth(channels left, channels above, channels corner) {
     channels low = lesser(left, above), high = greater(left, above);
     channels pivot = 3 * corner - above - left;
     return greater(greater(low, corner & (pivot < high)), high & (pivot <= low));
 }
 
-static bytes repeat(channels pixel) {
-    return (bytes)((words){0} + narrow(pixel));
+/* For a step of 1, 2 or 4. */
+ALWAYS_INLINE bytes repeat(channels pixel, size_t step) {
+    uint32_t word = 0;
+    narrow((uint8_t *)&word, pixel, step);
+    return (bytes)((words){0} + word * (step == 1 ? 0x01010101U : step == 2 ? 0x00010001U : 1U));
 }
 
-static bool run_is_all(const uint8_t *run, bytes value) {
-    halves differs = (halves)((load(run) ^ value) | (load(run + sizeof value) ^ value));
-    return (differs[0] | differs[1]) == 0;
+/* Whether a run only repeats the pixel on its left, as nearly all of a sprite sheet does. It does
+ * if it adds nothing to its guesses, and the run above it is all `flat_above`. */
+ALWAYS_INLINE bool is_flat(enum filter filter, const uint8_t *from, const uint8_t *above,
+                           bytes flat_above) {
+    bytes differs = load(from) | load(from + sizeof differs);
+    if (filter != FILTER_SUB)
+        differs |= (load(above) ^ flat_above) | (load(above + sizeof differs) ^ flat_above);
+    return (((halves)differs)[0] | ((halves)differs)[1]) == 0;
 }
 
-/* Whether a run only repeats the pixel on its left, as nearly all of a sprite sheet does. */
-static inline bool is_flat(enum filter filter, const uint8_t *from, const uint8_t *above,
-                           channels left, channels corner) {
-    return run_is_all(from, (bytes){0}) &&
-           (filter == FILTER_SUB ||
-            run_is_all(above, repeat(filter == FILTER_PAETH ? corner : left)));
-}
-
-/* For the filters in which a pixel depends on the one before. Each call has a constant filter, and
- * so becomes a loop of its own. */
-__attribute__((always_inline)) static inline void undo_chained(enum filter filter, uint8_t *to,
-                                                               const uint8_t *from,
-                                                               const uint8_t *previous,
-                                                               size_t pitch) {
+/* For the filters in which a pixel depends on the one before. Each call has a constant filter and
+ * step, and so becomes a loop of its own. */
+ALWAYS_INLINE void undo_chained(enum filter filter, uint8_t *to, const uint8_t *from,
+                                const uint8_t *previous, size_t size, size_t step) {
+    bool has_runs = step == 1 || step == 2 || step == 4;
     channels left = {0}, corner = {0};
-    for (size_t i = 0; i < pitch;) {
-        bytes same = repeat(left);
-        for (; i + RUN_BYTES <= pitch && is_flat(filter, from + i, previous + i, left, corner);
-             i += RUN_BYTES) {
-            memcpy(to + i, &same, sizeof same);
-            memcpy(to + i + sizeof same, &same, sizeof same);
+    for (size_t i = 0; i < size;) {
+        if (has_runs) {
+            bytes same = repeat(left, step);
+            bytes flat_above = filter == FILTER_PAETH ? repeat(corner, step) : same;
+            for (; i + RUN_BYTES <= size && is_flat(filter, from + i, previous + i, flat_above);
+                 i += RUN_BYTES) {
+                memcpy(to + i, &same, sizeof same);
+                memcpy(to + i + sizeof same, &same, sizeof same);
+            }
         }
-        for (size_t end = i + RUN_BYTES < pitch ? i + RUN_BYTES : pitch; i < end;
-             i += PIXEL_BYTES) {
-            channels above = widen(previous + i);
+        size_t end = has_runs && i + RUN_BYTES < size ? i + RUN_BYTES : size;
+        for (; i < end; i += step) {
+            channels above = widen(previous + i, step);
             channels guess = filter == FILTER_SUB       ? left
                              : filter == FILTER_AVERAGE ? (left + above) >> 1
                                                         : paeth(left, above, corner);
-            left = (channels)((bytes)widen(from + i) + (bytes)guess);
+            left = (channels)((bytes)widen(from + i, step) + (bytes)guess);
             corner = above;
-            uint32_t word = narrow(left);
-            memcpy(to + i, &word, sizeof word);
+            narrow(to + i, left, step);
         }
     }
 }
 
-static void undo_up(uint8_t *to, const uint8_t *from, const uint8_t *previous, size_t pitch) {
+ALWAYS_INLINE void undo_with_step(enum filter filter, uint8_t *to, const uint8_t *from,
+                                  const uint8_t *previous, size_t size, size_t step) {
+    if (filter == FILTER_SUB)
+        undo_chained(FILTER_SUB, to, from, previous, size, step);
+    else if (filter == FILTER_AVERAGE)
+        undo_chained(FILTER_AVERAGE, to, from, previous, size, step);
+    else
+        undo_chained(FILTER_PAETH, to, from, previous, size, step);
+}
+
+static void undo_up(uint8_t *to, const uint8_t *from, const uint8_t *previous, size_t size) {
     size_t i = 0;
-    for (; i + sizeof(bytes) <= pitch; i += sizeof(bytes)) {
+    for (; i + sizeof(bytes) <= size; i += sizeof(bytes)) {
         bytes sum = load(from + i) + load(previous + i);
         memcpy(to + i, &sum, sizeof sum);
     }
-    for (; i < pitch; i++)
+    for (; i < size; i++)
         to[i] = from[i] + previous[i];
 }
 
-/* `to` is below `from`, and may overlap it. */
-static bool undo_row(int filter, uint8_t *to, const uint8_t *from, const uint8_t *previous,
-                     size_t pitch) {
+bool png_filters_undo(uint8_t *to, const uint8_t *from, const uint8_t *previous, size_t size,
+                      size_t step) {
+    int filter = *from++;
+    if (filter > FILTER_PAETH)
+        return false;
     if (filter == FILTER_NONE)
-        memmove(to, from, pitch);
-    else if (filter == FILTER_SUB)
-        undo_chained(FILTER_SUB, to, from, previous, pitch);
+        memcpy(to, from, size);
     else if (filter == FILTER_UP)
-        undo_up(to, from, previous, pitch);
-    else if (filter == FILTER_AVERAGE)
-        undo_chained(FILTER_AVERAGE, to, from, previous, pitch);
-    else if (filter == FILTER_PAETH)
-        undo_chained(FILTER_PAETH, to, from, previous, pitch);
-    return filter <= FILTER_PAETH;
-}
-
-bool png_filters_undo(struct pixels *pixels) {
-    size_t pitch = pixels_pitch(pixels);
-    uint8_t *zeros = calloc(1, pitch); /* what lies above the first row */
-    const uint8_t *from = pixels->buffer.bytes, *previous = zeros;
-    bool done = zeros != NULL;
-    for (int y = 0; done && y < pixels->height; y++, from += 1 + pitch) {
-        done = undo_row(*from, pixels_at(pixels, 0, y), from + 1, previous, pitch);
-        previous = pixels_at(pixels, 0, y);
-    }
-    free(zeros);
-    return done;
+        undo_up(to, from, previous, size);
+    else if (step == 1)
+        undo_with_step(filter, to, from, previous, size, 1);
+    else if (step == 2)
+        undo_with_step(filter, to, from, previous, size, 2);
+    else if (step == 3)
+        undo_with_step(filter, to, from, previous, size, 3);
+    else if (step == 4)
+        undo_with_step(filter, to, from, previous, size, 4);
+    else if (step == 6)
+        undo_with_step(filter, to, from, previous, size, 6);
+    else
+        undo_with_step(filter, to, from, previous, size, 8);
+    return true;
 }

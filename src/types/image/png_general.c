@@ -41,7 +41,7 @@ static void read_bytes(png_structp png, uint8_t *to, size_t size) {
     reader->next += size;
 }
 
-static bool read_pixels(png_structp png, png_infop info, struct pixels *pixels, struct pool *pool,
+static bool read_pixels(png_structp png, png_infop info, struct pixels *pixels,
                         struct error *error) {
     if (setjmp(png_jmpbuf(png)))
         return false;
@@ -53,23 +53,25 @@ static bool read_pixels(png_structp png, png_infop info, struct pixels *pixels, 
     png_set_add_alpha(png, 255, PNG_FILLER_AFTER);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
-    if (!pixels_take(pixels, pool, (int)png_get_image_width(png, info),
-                     (int)png_get_image_height(png, info), error))
-        return false;
+    /* Not prefaulted, since the size may be only what a damaged file claims. */
+    pixels->width = (int)png_get_image_width(png, info);
+    pixels->height = (int)png_get_image_height(png, info);
+    if (!buffer_take(&pixels->buffer, NULL, pixels_count(pixels) * PIXEL_BYTES))
+        return fail_out_of_memory(error);
     for (int pass = 0; pass < passes; pass++)
         for (int y = 0; y < pixels->height; y++)
             png_read_row(png, pixels_at(pixels, 0, y), NULL);
     return true;
 }
 
-bool png_general_decode(struct pixels *pixels, struct pool *pool, const struct buffer *file,
-                        const char *name, struct error *error) {
+bool png_general_decode(struct pixels *pixels, const struct buffer *file, const char *name,
+                        struct error *error) {
     struct reader reader = {file->bytes, file->bytes + file->size, name, error, false};
     png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &reader, give_up,
                                                ignore_warning, &reader, allocate, deallocate);
     png_infop info = png_create_info_struct(png);
     png_set_read_fn(png, &reader, read_bytes);
-    bool done = info && read_pixels(png, info, pixels, pool, error);
+    bool done = info && read_pixels(png, info, pixels, error);
     /* libpng carries on after some failed allocations, and so could lose a chunk. */
     if (!info || reader.out_of_memory)
         done = fail(error, ERROR_LIMIT, "%s: out of memory", name);

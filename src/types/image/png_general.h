@@ -5,5 +5,5 @@
 #include "types/image/pixels.h"
 
 /* `file` has passed pixels_check_size. Release the pixels whether this succeeds or not. */
-bool png_general_decode(struct pixels *pixels, struct pool *pool, const struct buffer *file,
-                        const char *name, struct error *error);
+bool png_general_decode(struct pixels *pixels, const struct buffer *file, const char *name,
+                        struct error *error);

@@ -58,24 +58,13 @@ static void add_row(struct cell *cell, const uint8_t *row, int width, int y) {
     cell->h = y + 1 - cell->oy;
 }
 
-/* The sheet is read in the order in which it lies in memory, since it may be far larger than the
+/* The rows are read in the order in which they lie in memory, since they may be larger than the
  * processor's caches. */
-void trim_cells(struct cell *cells, size_t count, const struct pixels *sheet, struct grid grid) {
-    size_t columns = grid_columns(grid, sheet->width);
+void trim_cells(struct cell *cells, size_t count, const struct pixels *rows, struct grid grid) {
     size_t stride = ((size_t)grid.width + (size_t)grid.spacing) * PIXEL_BYTES;
-    for (size_t first = 0; first < count; first += columns) {
-        struct rectangle area = grid_cell(grid, sheet->width, first);
-        for (int y = 0; y < area.h; y++) {
-            const uint8_t *row = pixels_at(sheet, area.x, area.y + y);
-            for (size_t i = 0; i < columns; i++)
-                add_row(&cells[first + i], row + i * stride, area.w, y);
-        }
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (cells[i].w) {
-            struct rectangle area = grid_cell(grid, sheet->width, i);
-            cells[i].x = area.x + cells[i].ox;
-            cells[i].y = area.y + cells[i].oy;
-        }
+    for (int y = 0; y < grid.height; y++) {
+        const uint8_t *row = pixels_at(rows, grid.margin, y);
+        for (size_t i = 0; i < count; i++)
+            add_row(&cells[i], row + i * stride, grid.width, y);
     }
 }

@@ -3,6 +3,6 @@
 
 #include "types/image/grid.h"
 
-/* On any thread. `cells` is zeroed, and has the `count` that grid_count gave. Each becomes the box
- * of its visible pixels, placed where that is in the sheet. */
-void trim_cells(struct cell *cells, size_t count, const struct pixels *sheet, struct grid grid);
+/* On any thread. `rows` are those of one row of cells, and `cells` its `count` zeroed ones. Each
+ * gets the `w`, `h`, `ox` and `oy` of its visible pixels. */
+void trim_cells(struct cell *cells, size_t count, const struct pixels *rows, struct grid grid);

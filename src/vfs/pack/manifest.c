@@ -3,10 +3,12 @@
 #include "vfs/pack/entry.h"
 
 #include <jansson.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
-    FORMAT = 1
+    OLDEST_FORMAT = 1,
+    FORMAT = 2, /* the one that we write */
 };
 
 static bool starts_with(const struct buffer *bytes, const char *start, size_t length) {
@@ -36,10 +38,13 @@ static bool parse(const struct buffer *manifest, json_t **root, struct error *er
 /* Leaves 0 if the manifest gives none. Parsing takes longer than all the rest of a mount, so the
  * way in which we begin a manifest is taken at its word. */
 static bool find_format(const struct buffer *manifest, double *format, struct error *error) {
-    static const char ours[] = "{\"format\":1,";
-    *format = FORMAT;
-    if (starts_with(manifest, ours, sizeof ours - 1))
-        return true;
+    for (int known = OLDEST_FORMAT; known <= FORMAT; known++) {
+        char ours[sizeof "{\"format\":0,"];
+        (void)snprintf(ours, sizeof ours, "{\"format\":%d,", known);
+        *format = known;
+        if (starts_with(manifest, ours, sizeof ours - 1))
+            return true;
+    }
     json_t *root = NULL;
     bool ok = parse(manifest, &root, error);
     *format = json_number_value(json_object_get(root, "format"));
@@ -49,8 +54,8 @@ static bool find_format(const struct buffer *manifest, double *format, struct er
 
 static bool fail_unknown_format(double format, struct error *error) {
     return fail(error, ERROR_INVALID,
-                "the pack is of format %g, and this version of resman reads only format %d", format,
-                FORMAT);
+                "the pack is of format %g, and this version of resman reads only formats %d and %d",
+                format, OLDEST_FORMAT, FORMAT);
 }
 
 static bool unlock(const struct zip_directory *directory, struct key *key, struct buffer *manifest,
@@ -75,7 +80,8 @@ bool manifest_admit(const struct zip_directory *directory, struct key *key, stru
     buffer_release(&manifest);
     if (ok && format == 0)
         return fail(error, ERROR_INVALID, PACK_MANIFEST " gives no number for the pack's format");
-    return ok && (format == FORMAT || fail_unknown_format(format, error));
+    return ok &&
+           (format == OLDEST_FORMAT || format == FORMAT || fail_unknown_format(format, error));
 }
 
 bool manifest_test_patch(const struct zip_directory *directory, const struct key *key,
