@@ -57,6 +57,37 @@ function measure.beside(benchmark, workload, ...)
   end
 end
 
+local LOVE_MAIN = [[
+function love.errorhandler(message)
+  print(debug.traceback(tostring(message)))
+  os.exit(1)
+end
+
+function love.load()
+  require(%q)(%q)
+  love.event.quit()
+end
+]]
+
+--- Makes a LÖVE game of the scratch folder `game`, which calls what the module `name` of this folder
+--- returns, with `argument`. Runs it on a display, and returns as `measure.program` does.
+function measure.love(game, name, argument)
+  -- LÖVE loads the module that was built for LuaJIT, whichever interpreter runs the benchmarks.
+  local builds = shell.build:match("^(.*)/")
+  local make = { "make", "BUILD=" .. builds, "LUA=luajit", "test-modules" }
+  make.cwd, make.timeout = shell.root, 600
+  shell.check(make)
+  game:write("main.lua", LOVE_MAIN:format("bench." .. name, argument or ""))
+  return measure.program {
+    shell.on_display,
+    builds .. "/luajit/lua",
+    "-e",
+    'os.exit(os.execute("love .") == 0)',
+    cwd = game.path,
+    env = { XDG_DATA_HOME = game:file("saved"), ALSOFT_DRIVERS = "null" },
+  }
+end
+
 --- Returns a function that draws integers from 1 to its argument, the same on both interpreters.
 function measure.random(seed)
   return function(highest)
