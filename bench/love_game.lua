@@ -80,14 +80,15 @@ function workloads.textures()
 end
 
 function workloads.plain_uploads()
-  local busy, held = 0, {}
+  local decoded, held = {}, {}
   for i, path in ipairs(IMAGES) do
-    local data = love.image.newImageData(path)
-    local start = now()
-    held[i] = love.graphics.newImage(data)
-    busy = busy + now() - start
+    decoded[i] = love.image.newImageData(path)
   end
-  return { busy = busy, count = #held }
+  local start = now()
+  for i, data in ipairs(decoded) do
+    held[i] = love.graphics.newImage(data)
+  end
+  return { busy = now() - start, count = #held }
 end
 
 function workloads.streamed_textures()
