@@ -1,4 +1,5 @@
 -- For a loader that copies an image's pixels into an object of the back end.
+local attempt = require("resman.gfx.attempt")
 local failure = require("resman.support.failure")
 local waiting = require("resman.loading.waiting")
 
@@ -21,7 +22,7 @@ return function(rm, ctx, name, copy)
   if not is_loaded then
     return nil, message, code
   end
-  local copied = copy(ctx, image)
+  local copied = attempt(name, "limit", copy, ctx, image)
   local width, height = image:size()
   if not was_loaded and width * height > NOT_WORTH_FREEING then
     failure.unwrap(rm._core.let_go(image))

@@ -67,6 +67,7 @@ end
 return function(rm, device)
   local checksum = rm._core.checksum
   local kind = {
+    params = PARAMS,
     probe = "getHeight",
     setters = { getFilter = "setFilter", getLineHeight = "setLineHeight" },
   }
@@ -78,7 +79,6 @@ return function(rm, device)
   end
 
   function kind.read(ctx, name, params)
-    checks.check("font", name, params, PARAMS)
     if params.glyphs then
       local image = ctx:get("image", name) --[[@as resman.Image]]
       return { image = image }, signature_of(image)

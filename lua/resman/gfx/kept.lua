@@ -6,11 +6,14 @@
 --   the next load of its resource gives that object again, refilled if the file has changed;
 --   a lookout watches its files, and starts such a load when one changes;
 --   if the object cannot take the new file, what the game set on it goes to the new object.
+local attempt = require("resman.gfx.attempt")
+local check = require("resman.support.check")
 local failure = require("resman.support.failure")
 local settings = require("resman.gfx.settings")
 
 ---How one type's objects are made. `read` and `make` run in the loader, and may suspend it.
 ---@class resman.Kind
+---@field params? table<string, resman.Check> without this, any params are let through
 ---@field read fun(ctx: resman.Context, name: string, params: table): any, any? the input, and a signature: inputs with equal ones make equal objects
 ---@field make fun(ctx: resman.Context, name: string, params: table, input: any, old: any): any, number? the object, and its bytes
 ---@field fits? fun(object: any, input: any): boolean whether `refill` can take that input
@@ -185,9 +188,15 @@ return function(rm)
   ---@param kind resman.Kind
   ---@return resman.Definition
   function kept.define(type_name, definition, kind)
+    local last_checked
     function definition.load(ctx, name, params)
+      local spelled = core.spell_params(params)
+      if kind.params and spelled ~= last_checked then
+        attempt(name, "invalid", check.options, params, kind.params, "params of " .. type_name)
+        last_checked = spelled
+      end
       local record = core.running() --[[@as resman.Record]]
-      local key = ("%s\0%s\0%s"):format(type_name, name, core.spell_params(params))
+      local key = ("%s\0%s\0%s"):format(type_name, name, spelled)
       local slot = slots[objects[key]]
         or { type = type_name, name = name, params = params, key = key, kind = kind }
       local action = slot.tolerates and produce_or_keep or produce

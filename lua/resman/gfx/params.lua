@@ -1,5 +1,4 @@
 -- Checks for the params of a back end's types.
-local attempt = require("resman.gfx.attempt")
 local check = require("resman.support.check")
 
 local params = {}
@@ -45,15 +44,6 @@ function params.pair(value)
     return value[1], value[2]
   end
   return value, value
-end
-
----Fails the load of `name` unless its params pass.
----@param type_name string
----@param name string
----@param values table
----@param checks table<string, resman.Check>
-function params.check(type_name, name, values, checks)
-  attempt(name, "invalid", check.options, values, checks, "params of " .. type_name)
 end
 
 return params

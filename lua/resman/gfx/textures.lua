@@ -41,6 +41,7 @@ end
 ---@return resman.Kind
 return function(device, filter)
   local kind = {
+    params = PARAMS,
     fits = device.fits,
     refill = device.refill,
     probe = "getWidth",
@@ -48,7 +49,6 @@ return function(device, filter)
   }
 
   function kind.read(ctx, name, params)
-    checks.check("texture", name, params, PARAMS)
     if not device.can_draw() then
       failure.raise(name .. ": a texture needs a window, and there is none", "io")
     end

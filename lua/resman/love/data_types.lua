@@ -1,10 +1,10 @@
 -- The types `imagedata`, `sounddata` and `cursor`. None claims a file: each must be named.
 local attempt = require("resman.gfx.attempt")
-local audio_types = require("resman.gfx.sounds")
 local check = require("resman.support.check")
 local checks = require("resman.gfx.params")
 local failure = require("resman.support.failure")
 local module = require("resman.love.module")
+local sounds = require("resman.gfx.sounds")
 
 local data_types = {}
 
@@ -35,10 +35,9 @@ end
 ---@return resman.Definition
 ---@return resman.Kind
 function data_types.imagedata(rm, device)
-  local kind = { probe = "getWidth", is_readable = true }
+  local kind = { params = { depth = checks.depth }, probe = "getWidth", is_readable = true }
 
   function kind.read(ctx, name, params)
-    checks.check("imagedata", name, params, { depth = checks.depth })
     return read_pixels(rm, device, ctx, name, params.depth)
   end
 
@@ -64,16 +63,15 @@ end
 ---@return resman.Definition
 ---@return resman.Kind
 function data_types.sounddata(rm, device)
-  local kind = { probe = "getSize" }
+  local kind = { params = {}, probe = "getSize" }
 
-  function kind.read(ctx, name, params)
-    checks.check("sounddata", name, params, {})
+  function kind.read(ctx, name)
     local bytes = ctx:read(name)
     return bytes, rm._core.checksum(bytes)
   end
 
   function kind.make(ctx, name, _, bytes)
-    return audio_types.within_limit(ctx, name, function(most_seconds)
+    return sounds.within_limit(ctx, name, function(most_seconds)
       return device.decode(ctx, "samples", bytes, name, most_seconds)
     end)
   end
@@ -86,10 +84,9 @@ end
 ---@return resman.Definition
 ---@return resman.Kind
 function data_types.cursor(rm, device)
-  local kind = { probe = "getType" }
+  local kind = { params = { hot_x = check_place, hot_y = check_place }, probe = "getType" }
 
-  function kind.read(ctx, name, params)
-    checks.check("cursor", name, params, { hot_x = check_place, hot_y = check_place })
+  function kind.read(ctx, name)
     return read_pixels(rm, device, ctx, name)
   end
 

@@ -13,7 +13,7 @@ local video = require("resman.love.video")
 ---@param filter? string|string[]
 ---@return resman.LoveDevice
 return function(rm, filter)
-  local device = { run = threads.runner(rm._core) }
+  local device = { start = threads.starter(rm._core) }
   add_pixels(rm, device)
   add_textures(device)
   add_fonts(device, filter)
@@ -24,9 +24,13 @@ return function(rm, filter)
     video.update()
   end
 
+  local function run(decoder, ...)
+    return (device.start(decoder, ...) or threads.decoders[decoder])(...)
+  end
+
   function device.decode(_, decoder, bytes, file, ...)
     local name = decoder == "image" and file or name_for_decoder(bytes, file)
-    return attempt(file, "invalid", device.run, decoder, bytes, name, ...)
+    return attempt(file, "invalid", run, decoder, bytes, name, ...)
   end
 
   function device.new_sound(ctx, bytes, file, most_seconds)

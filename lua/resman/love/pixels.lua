@@ -32,12 +32,13 @@ return function(rm, device)
     return data
   end
 
-  local function copy(_, image)
+  ---A job has a hold of its own on the pixels, so the image can go before it runs, and the worker
+  ---is the one to free them.
+  ---@return any data or the function that waits for it
+  local function start_copy(_, image)
     local width, height = image:size()
-    if width * height > QUICK_PIXELS and threads.can_run(core) then
-      return attempt(image.name, "limit", device.run, "pixels", image)
-    end
-    return attempt(image.name, "limit", device.copy_pixels, image)
+    return width * height > QUICK_PIXELS and device.start("pixels", image)
+      or device.copy_pixels(image)
   end
 
   local function decode(ctx, name, bytes)
@@ -69,7 +70,10 @@ return function(rm, device)
         return decode(ctx, name, bytes)
       end
     end
-    local data, message, code = borrow_image(rm, ctx, name, copy)
+    local data, message, code = borrow_image(rm, ctx, name, start_copy)
+    if type(data) == "function" then
+      return (attempt(name, "limit", data))
+    end
     local bytes = code == "invalid" and ctx:exists(name) and ctx:read(name)
     if bytes and formats.is_for_love(bytes) then
       return decode(ctx, name, bytes)

@@ -1,7 +1,6 @@
 -- The `shader` type.
 local attempt = require("resman.gfx.attempt")
 local check = require("resman.support.check")
-local checks = require("resman.gfx.params")
 local failure = require("resman.support.failure")
 local module = require("resman.love.module")
 local settings = require("resman.gfx.settings")
@@ -15,7 +14,7 @@ return function(rm, device)
 
   function kind.read(ctx, name, params)
     if params.vertex ~= nil then
-      checks.check("shader", name, { vertex = params.vertex }, { vertex = check.string })
+      attempt(name, "invalid", check.string, params.vertex, "params of shader: vertex")
     end
     local codes = { ctx:text(name) }
     if params.vertex then

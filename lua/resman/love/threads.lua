@@ -63,24 +63,32 @@ function threads.receive()
   end
 end
 
----Otherwise decoders run on the main thread.
 ---@param core resman.Core
----@return boolean
-function threads.can_run(core)
-  return love.thread ~= nil and waiting.can_suspend(core.running())
+---@param ticket table
+---@return any object
+---@return number size
+local function wait_for(core, ticket)
+  coroutine.yield()
+  failure.unwrap(core.end_side_job())
+  threads.receive()
+  local answer = ticket.answer
+  if not answer[2] then
+    error(answer[3], 0)
+  end
+  return answer[3], answer[4]
 end
 
 ---@param core resman.Core
----@return fun(decoder: string, ...: any): any, number which may suspend the running loader
-function threads.runner(core)
+---@return fun(decoder: string, ...: any): function? start which gives the running load a job, and returns the function that waits for its result; nil if the decoder must run on the main thread
+function threads.starter(core)
   local states
 
   return function(decoder, ...)
     for _, name in ipairs(NEEDS[decoder]) do
       module(name)
     end
-    if not threads.can_run(core) then
-      return threads.decoders[decoder](...)
+    if not (love.thread and waiting.can_suspend(core.running())) then
+      return nil
     end
     channel = channel or love.thread.getChannel(channel_name)
     states = states
@@ -92,14 +100,9 @@ function threads.runner(core)
     local ticket = {}
     tickets[last_number] = ticket
     failure.unwrap(core.start_side_job(states, last_number, decoder, ...))
-    coroutine.yield()
-    failure.unwrap(core.end_side_job())
-    threads.receive()
-    local answer = ticket.answer
-    if not answer[2] then
-      error(answer[3], 0)
+    return function()
+      return wait_for(core, ticket)
     end
-    return answer[3], answer[4]
   end
 end
 

@@ -3,7 +3,6 @@
 -- LÖVE streams a video only from its own file system, which sees neither mods nor packs. So the
 -- file is put in a zip in memory, and that is mounted there for as long as the video lives.
 local attempt = require("resman.gfx.attempt")
-local checks = require("resman.gfx.params")
 local failure = require("resman.support.failure")
 local module = require("resman.love.module")
 
@@ -68,10 +67,9 @@ local video_type = { update = unmount_unused }
 ---@return resman.Definition
 ---@return resman.Kind
 function video_type.new(rm, device, filter)
-  local kind = { probe = "getWidth", setters = { getFilter = "setFilter" } }
+  local kind = { params = {}, probe = "getWidth", setters = { getFilter = "setFilter" } }
 
-  function kind.read(ctx, name, params)
-    checks.check("video", name, params, {})
+  function kind.read(ctx, name)
     local bytes = ctx:read(name)
     if not bytes:find("^OggS") then
       failure.raise(name .. ": a video must be Ogg Theora, and this is no Ogg file", "invalid")

@@ -27,7 +27,7 @@ return function(rm, screen, filter)
 
   ---@param ctx? resman.Context to take several frames
   function device.copy_pixels(ctx, image)
-    local transfer = attempt(image.name, "limit", Transfer.new, device, image:size())
+    local transfer = Transfer.new(device, image:size())
     local is_complete = false
     while not is_complete do
       if ctx then
