@@ -88,6 +88,17 @@ for _, mode in ipairs { "blocking", "background" } do
       assert.equal("GG", seen())
     end)
 
+    it("follows again once the file is back to its size", function()
+      local kept = rm.assets.hero
+      edit("hero.png", rig.square("G", 90))
+      assert.same({ "R", 90 }, { world:drawn(1, 1, kept), rm.assets.hero:getWidth() })
+      idle()
+      support.collect()
+      edit("hero.png", rig.square("B"))
+      assert.equal("B", world:drawn(1, 1, kept))
+      assert.same({ kept, 80 * 80 * 4 }, { rm.assets.hero, rm:stats().bytes })
+    end)
+
     it("follows a mount and an unmount", function()
       local kept, mod = rm.assets.hero, support.folder { ["hero.png"] = rig.square("G") }
       idle()

@@ -31,9 +31,9 @@ local settings = require("resman.gfx.settings")
 ---@field kind resman.Kind
 ---@field current? resman.Version the one that is loaded
 ---@field next? resman.Version made by a reload that has not swapped yet
+---@field former? table<any, true> weak: objects that an edit did not fit, and that a later one may
 ---@field lookout any
 ---@field signature any
----@field size? number
 ---@field baseline resman.Settings the object's settings as its load left them
 ---@field tolerates? boolean the next load keeps the old object if the file is damaged
 
@@ -44,10 +44,9 @@ local settings = require("resman.gfx.settings")
 ---@field input any that the old object has yet to take
 ---@field lookout any
 ---@field signature any
----@field size? number
 ---@field baseline? resman.Settings
 
-local NO_SETTERS = {}
+local NOTHING, WEAK_KEYS = {}, { __mode = "k" }
 
 ---@param kind resman.Kind
 ---@param object any
@@ -60,7 +59,22 @@ end
 ---@param object any
 ---@return resman.Settings?
 local function set_by_game(slot, object)
-  return settings.changed(settings.read(object, slot.kind.setters or NO_SETTERS), slot.baseline)
+  return settings.changed(settings.read(object, slot.kind.setters or NOTHING), slot.baseline)
+end
+
+---The object that can take the input, if there is one: a former one, or else `old`.
+---@param slot resman.Slot
+---@param old any
+---@param input any
+---@return any
+local function find_fit(slot, old, input)
+  local kind = slot.kind
+  for former in pairs(slot.former or NOTHING) do
+    if is_usable(kind, former) and kind.fits(former, input) then
+      return former
+    end
+  end
+  return old and kind.fits and kind.fits(old, input) and old or nil
 end
 
 ---@param rm resman.Manager
@@ -68,10 +82,14 @@ return function(rm)
   local core = rm._core
   ---@type table<string, any> by key
   local objects = setmetatable({}, { __mode = "v" })
-  ---@type table<any, resman.Slot> by object
-  local slots = setmetatable({}, { __mode = "k" })
+  ---@type table<any, resman.Slot> by object, so that a slot lasts as long as any of its objects
+  local slots = setmetatable({}, WEAK_KEYS)
+  ---@type table<string, resman.Slot> by key
+  local slots_by_key = setmetatable({}, { __mode = "v" })
   ---@type table<string, resman.Settings> by key, for objects that may be collected
   local saved = {}
+  ---@type table<any, number> by object, where that is not the size of its file
+  local sizes = setmetatable({}, WEAK_KEYS)
   local has_work = false
 
   ---Makes a version the one that the game sees. Nothing before this changes a live object.
@@ -85,13 +103,15 @@ return function(rm)
     elseif not rawequal(old, object) then
       settings.apply(object, is_usable(kind, old) and set_by_game(slot, old) or saved[slot.key])
       slot.baseline = version.baseline
-      if old then
-        slots[old] = nil
-      end
+    end
+    if old and not rawequal(old, object) and kind.fits and not kind.is_readable then
+      slot.former = slot.former or setmetatable({}, WEAK_KEYS)
+      slot.former[old], slot.former[object] = true, nil
     end
     objects[slot.key], slots[object], saved[slot.key] = object, slot, nil
+    slots_by_key[slot.key] = slot
     slot.current, slot.next = version, nil
-    slot.lookout, slot.signature, slot.size = version.lookout, version.signature, version.size
+    slot.lookout, slot.signature = version.lookout, version.signature
   end
 
   ---Stands in the record of each load as a loader that made the version, to be told what becomes of
@@ -104,7 +124,7 @@ return function(rm)
     local slot = version.slot
     version.lookout = failure.unwrap(core.new_lookout())
     if not rawequal(version.object, objects[slot.key]) then
-      version.baseline = settings.read(version.object, slot.kind.setters or NO_SETTERS)
+      version.baseline = settings.read(version.object, slot.kind.setters or NOTHING)
     end
     if slot.current then
       slot.next = version
@@ -151,15 +171,17 @@ return function(rm)
     local input, signature = kind.read(ctx, slot.name, slot.params)
     local version = { slot = slot, signature = not is_wrapped and signature or nil }
     local old = is_usable(kind, objects[slot.key]) and objects[slot.key] or nil
+    local fitting = find_fit(slot, old, input)
     if old and version.signature and signature == slot.signature then
-      version.object, version.size = old, slot.size
-    elseif old and kind.fits and not kind.is_readable and kind.fits(old, input) then
-      version.object, version.size, version.input = old, slot.size, input
-    elseif old and kind.is_readable and not slot.current and kind.fits(old, input) then
-      kind.refill(old, input)
-      version.object, version.size = old, slot.size
+      version.object = old
+    elseif fitting and not kind.is_readable then
+      version.object, version.input = fitting, input
+    elseif fitting and not slot.current then
+      kind.refill(fitting, input)
+      version.object = fitting
     else
-      version.object, version.size = kind.make(ctx, slot.name, slot.params, input, old)
+      local object, size = kind.make(ctx, slot.name, slot.params, input, old)
+      version.object, sizes[object] = object, size
     end
     return version
   end
@@ -177,7 +199,7 @@ return function(rm)
       error(made, 0)
     end
     rm:_log("warning", failure.parse(made) .. "\n\tkeeping the old data")
-    return { slot = slot, object = old, signature = slot.signature, size = slot.size }
+    return { slot = slot, object = old, signature = slot.signature }
   end
 
   ---@class resman.Kept
@@ -197,20 +219,20 @@ return function(rm)
       end
       local record = core.running() --[[@as resman.Record]]
       local key = ("%s\0%s\0%s"):format(type_name, name, spelled)
-      local slot = slots[objects[key]]
+      local slot = slots_by_key[key]
         or { type = type_name, name = name, params = params, key = key, kind = kind }
       local action = slot.tolerates and produce_or_keep or produce
       slot.tolerates = nil
       local version = action(slot, ctx, record.behind ~= nil)
       table.insert(record.made, { witness, version })
-      if version.size then
-        ctx:size(version.size)
+      if sizes[version.object] then
+        ctx:size(sizes[version.object])
       end
       return version.object
     end
     if kind.is_readable then
       function definition.on_swap(new, old)
-        return slots[old] and old or new
+        return slots[new] and new or old
       end
     end
     return definition
@@ -251,8 +273,8 @@ return function(rm)
   ---@return resman.Slot[] whose files have changed while their resources were not loaded
   local function find_outdated()
     local outdated = {}
-    for _, object in pairs(objects) do
-      local slot = slots[object]
+    for key, slot in pairs(slots_by_key) do
+      local object = objects[key] or next(slot.former or NOTHING)
       if not slot.current and core.is_alerted(slot.lookout) and is_usable(slot.kind, object) then
         outdated[#outdated + 1] = slot
       end

@@ -114,7 +114,7 @@ return function(device, screen, filter)
 
   local function draw_glyph(glyph, x, y)
     local texture = font.textures[glyph.page]
-    screen:draw(texture, glyph.x, glyph.y, glyph.width, glyph.height, left + x, top + y)
+    screen:draw(texture, glyph.x, glyph.y, glyph.width, glyph.height, false, left + x, top + y)
   end
 
   function device.text(given, text, x, y, ...)
