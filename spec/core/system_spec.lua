@@ -94,6 +94,23 @@ describe("memory goes back to the system #plain", function()
   end
 
   for _, ending in ipairs { "collect", "close" } do
+    it("from the tables of a large value, on " .. ending, function()
+      local output = rig.run(
+        START
+          .. ([[
+        local rm = resman.new { ".", threads = 0 }
+        local list = assert(rm:get("a.json"))
+        pin()
+        local held = rss() - before
+        list:release("now")
+        rm:%s()
+        print((rss() - before) / held)
+      ]]):format(ending),
+        { ["a.json"] = "[" .. ('{"id":1,"name":"item"},'):rep(200000) .. "0]" }
+      )
+      assert.is_true(tonumber(output) < 0.5, output)
+    end)
+
     it("from many small resources, on " .. ending, function()
       local output = rig.run(START .. ([[
         local rm = resman.new { threads = 0 }

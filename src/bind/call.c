@@ -1,6 +1,5 @@
 #include "bind/call.h"
 
-#include "base/pages.h"
 #include "bind/manager/manager.h"
 #include "core/resource.h"
 
@@ -119,7 +118,7 @@ static void end_call(struct call *call) {
     if (manager_is_at_safe_point(manager) && manager->cache.closing) {
         cache_close(&manager->cache);
         manager->is_open = false;
-        pages_return_unused();
+        collector_return_memory(manager);
     }
 }
 

@@ -137,6 +137,8 @@ static void call_drop(lua_State *L, void *content) {
 }
 
 static void drop_record(struct cache *cache, struct content *content) {
+    if (!content->owner->type->native)
+        manager_of(cache)->collector.dropped_bytes += content->bytes;
     call_protected(manager_of(cache), call_drop, content, NULL);
 }
 

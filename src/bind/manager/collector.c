@@ -1,6 +1,7 @@
 #include "bind/manager/collector.h"
 
 #include "base/clock.h"
+#include "base/pages.h"
 #include "bind/manager/manager.h"
 #include "core/resource.h"
 
@@ -14,6 +15,8 @@ enum {
     /* Lua 5.4's default is 100, at which a single step sweeps 50,000 objects. */
     FRAME_STEP_MULTIPLIER = 4,
     SMALL_HEAP = 4 << 20, /* Lua collects this much in about a frame's time */
+    /* A value's `bytes` is the size of its files, and its tables can take this much more. */
+    TABLE_BYTES_PER_BYTE = 32,
 };
 
 /* In seconds. With less, a `frame_time` of 0 would let loading outrun the collector. */
@@ -76,6 +79,15 @@ void collector_after_call(struct manager *manager) {
     safe_point_run(cache);
     if (in_full)
         end_search(manager);
+}
+
+void collector_return_memory(struct manager *manager) {
+    lua_State *L = manager->call->L;
+    size_t heap = is_running(L) ? heap_bytes(L) : 0;
+    if (heap >= SMALL_HEAP && manager->collector.dropped_bytes * TABLE_BYTES_PER_BYTE >= heap)
+        call_protected(manager, collect, NULL, NULL);
+    manager->collector.dropped_bytes = 0;
+    pages_return_unused();
 }
 
 /* ---- In `update` ---- */

@@ -1,7 +1,6 @@
 #include "bind/manager/manager.h"
 
 #include "base/clock.h"
-#include "base/pages.h"
 #include "core/notice.h"
 #include "core/reload.h"
 #include "core/resource.h"
@@ -58,11 +57,12 @@ static int sweep(struct call *call) {
 static int collect(struct call *call) {
     struct cache *cache = &call->manager->cache;
     struct freed freed = {0};
-    if (manager_is_at_safe_point(call->manager))
+    if (manager_is_at_safe_point(call->manager)) {
         freed = sweep_all(cache);
-    else
+        collector_return_memory(call->manager);
+    } else {
         cache->sweeps.of_all_due = true;
-    pages_return_unused();
+    }
     lua_pushinteger(call->L, (lua_Integer)freed.count);
     lua_pushinteger(call->L, (lua_Integer)freed.bytes);
     return 2;
