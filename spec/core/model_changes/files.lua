@@ -12,7 +12,8 @@ function Files.new()
     paths = {}, -- source -> what to mount
     zipped = {}, -- name -> bytes
     flawed = {}, -- a list of { source, name, needs }, where the needs are the sound ones
-    editions = 0,
+    edits = 0, -- how many files were written or removed
+    last_edit = {}, -- name -> the number of that edit
   }, Files)
   for source, ids in pairs(catalog.SOURCES) do
     self.paths[source] = self.folder:file(source)
@@ -27,6 +28,8 @@ end
 
 --- Removes the file if there are no bytes.
 function Files:store(source, name, bytes)
+  self.edits = self.edits + 1
+  self.last_edit[name] = self.edits
   for index = #self.flawed, 1, -1 do
     if self.flawed[index].source == source and self.flawed[index].name == name then
       table.remove(self.flawed, index)
@@ -60,8 +63,7 @@ function Files:write(source, name, words)
       sound[#sound + 1] = catalog.RANK[word:match(":(.*)")] > catalog.RANK[name] and word or nil
     end
   end
-  self.editions = self.editions + 1
-  local bytes = bytes_of(name, self.editions, needs)
+  local bytes = bytes_of(name, self.edits + 1, needs)
   self:store(source, name, #needs < #words and bytes:sub(1, 20) or bytes)
   if #sound < #words then
     table.insert(self.flawed, { source = source, name = name, needs = sound })

@@ -30,7 +30,10 @@ local function shows_no_mix(game, handle, is_sound)
   local value = setup.shown(handle)
   local known = game.versions[handle.version] or value
   expect(known == value, "%s changed, but not its version", handle.id)
-  game.versions[handle.version] = value
+  if not game.versions[handle.version] then
+    game.versions[handle.version] = value
+    game.unannounced[handle.id] = (game.unannounced[handle.id] or 0) + 1
+  end
   if type(value) ~= "table" or not value.parts then
     return
   end
@@ -72,15 +75,26 @@ function frame.check_stats(game)
   expect(stats.peak_bytes >= stats.bytes, "the peak is below the present")
 end
 
+--- No edit, however bad, takes data away. Only what is gone or unloaded does.
+local function keeps_its_data(game, handles)
+  local had_data = game.has_data
+  game.has_data = {}
+  for _, handle in ipairs(handles) do
+    game.has_data[handle.id] = handle.state == "loaded" and not handle.error
+    local is_fine = game.has_data[handle.id] or not had_data[handle.id] or game.may_lose_data
+    expect(is_fine, "%s lost its data", handle.id)
+  end
+end
+
 --- `is_sound` says that no file can be holding a reload back.
 function frame.check(game, is_sound)
-  -- A blocking reload that a request has put off runs at the first use of any data.
-  for slot = 1, game.in_background and 0 or game.last_slot do
-    if game.slots[slot] and game.slots[slot].state == "loaded" then
-      pcall(setup.shown, game.slots[slot])
-    end
+  if not game.in_background then
+    pcall(frame.visible, game) -- a use of data may run a blocking reload that is due
   end
-  for _, handle in ipairs(frame.visible(game)) do
+  local loads, handles = game.loads, frame.visible(game)
+  expect(game.loads == loads or not game.in_background, "a handle waited for a reload")
+  keeps_its_data(game, handles)
+  for _, handle in ipairs(handles) do
     if handle.state == "loaded" then
       shows_no_mix(game, handle, is_sound)
     elseif handle.state == "failed" then

@@ -8,8 +8,10 @@ Game.__index = Game
 
 local function ledger_for(game)
   local ledger = {}
-  function ledger.made(value)
-    game.alive[value], game.loads = true, game.loads + 1
+  function ledger.load(load, ctx, name)
+    local edits = game.files.edits
+    local value = load(ctx, name)
+    value.edits_before, game.alive[value], game.loads = edits, true, game.loads + 1
     return value
   end
   function ledger.unloaded(value)
@@ -21,11 +23,13 @@ local function ledger_for(game)
   return ledger
 end
 
-local function pass(value)
-  return value
-end
+local function ignore() end
 
-local NO_LEDGER = { made = pass, unloaded = pass }
+local NO_LEDGER = { unloaded = ignore }
+
+function NO_LEDGER.load(load, ctx, name)
+  return load(ctx, name)
+end
 
 local function manager_of(game, options, ledger)
   local rm, add_layer = setup.manager(options, game.files.paths, ledger)
@@ -47,6 +51,8 @@ function Game.new(options, tally)
     ids = {}, -- id -> the name that `define` gave it
     alive = {}, -- the set of values that were made and not unloaded
     versions = {}, -- version -> what it stood for
+    unannounced = {}, -- id -> the versions seen, less the events that told of one
+    has_data = {}, -- the set of ids that had data of their own at the last look
     callbacks = {}, -- a list of { calls }
     loads = 0,
     puts = 0,
@@ -57,12 +63,17 @@ function Game.new(options, tally)
   end
   clock.stop()
   self.rm, self.add_layer = manager_of(self, options, ledger_for(self))
+  for _, event in ipairs { "loaded", "reloaded" } do
+    self.rm:on(event, function(id)
+      self.unannounced[id] = (self.unannounced[id] or 0) - 1
+    end)
+  end
   return self
 end
 
 --- A new manager with the same layers and ids, and the values that were put and are still there.
 function Game:fresh_manager()
-  local rm, add_layer = manager_of(self, { threads = 0, log = pass }, NO_LEDGER)
+  local rm, add_layer = manager_of(self, { threads = 0, log = ignore }, NO_LEDGER)
   for _, layer in ipairs(self.layers) do
     add_layer(layer)
   end

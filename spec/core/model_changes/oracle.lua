@@ -11,22 +11,6 @@ local setup = require("spec.core.model_changes.setup")
 
 local oracle = {}
 
-local function describe(handle)
-  local value = setup.shown(handle)
-  if type(value) == "string" or not value.parts then
-    return value.edition or value
-  end
-  local words = { value.name, value.edition .. ("+wrap"):rep(value.wraps) }
-  for _, part in ipairs(value.parts) do
-    words[#words + 1] = ("%s:%s=%s"):format(
-      part.how,
-      part.name,
-      part.handle and part.handle.id or part.seen
-    )
-  end
-  return table.concat(words, " ")
-end
-
 local function load_afresh(fresh, handle)
   -- A type that is not registered raises.
   local ok, twin = pcall(fresh.get, fresh, handle.type, handle.name, handle.params)
@@ -65,16 +49,19 @@ local function is_badly_edited(game, fresh, handle)
   return false
 end
 
-local function expect_unchanged(fresh, handle)
+local function expect_unchanged(game, fresh, handle)
   local value = setup.shown(handle)
   local function same(name, was, is)
     expect(was == (is or was), "%s keeps its data, though %s has changed", handle.id, name)
   end
   if value.parts then
+    local has_file = fresh:exists(handle.name)
     same(handle.name, value.edition, edition_of(fresh, handle.name))
     for _, part in ipairs(value.parts) do
       if part.how == "read" then
-        same(part.name, part.seen, edition_of(fresh, part.name))
+        -- An edit that fails only for want of a dependency is a bad one, and takes no data away.
+        local is_bad_edit = has_file and game.files.last_edit[part.name] > value.edits_before
+        same(part.name, part.seen, not is_bad_edit and edition_of(fresh, part.name))
       elseif part.how == "exists" and part.seen == "false" then
         same(part.name, part.seen, tostring(fresh:exists(part.name)))
       end
@@ -82,11 +69,32 @@ local function expect_unchanged(fresh, handle)
   end
 end
 
-local function outcome(handle)
+--- What a part stands for. A try cannot find what is gone, but it may find what was made from that.
+local function target_of(part, fresh)
+  local other = part.handle
+  if other and (part.how == "try" or part.how == "guess") and fresh:exists(other.name) then
+    return has_own_data(load_afresh(fresh, other)) and other.id or "nothing"
+  end
+  return other and other.id or part.seen
+end
+
+local function describe(handle, fresh)
+  local value = setup.shown(handle)
+  if type(value) == "string" or not value.parts then
+    return value.edition or value
+  end
+  local words = { value.name, value.edition .. ("+wrap"):rep(value.wraps) }
+  for _, part in ipairs(value.parts) do
+    words[#words + 1] = ("%s:%s=%s"):format(part.how, part.name, target_of(part, fresh))
+  end
+  return table.concat(words, " ")
+end
+
+local function outcome(handle, fresh)
   if not handle or handle.state == "failed" then
     return "a failure"
   end
-  return (handle.error and "the fallback " or "") .. describe(handle)
+  return (handle.error and "the fallback " or "") .. describe(handle, fresh)
 end
 
 local function compare_get(game, fresh, name)
@@ -94,7 +102,7 @@ local function compare_get(game, fresh, name)
   if ok and has_own_data(twin) then
     local handle, message = catalog.ask(game.rm, "get", name)
     expect(handle, "get fails for %s, which a fresh manager loads: %s", name, tostring(message))
-    local is, wanted = outcome(handle), outcome(twin)
+    local is, wanted = outcome(handle, fresh), outcome(twin, fresh)
     expect(is == wanted, "get gives [%s] for %s, but a fresh one gives [%s]", is, name, wanted)
     handle:release()
   end
@@ -114,9 +122,9 @@ local function compare_with(game, fresh, name)
   for _, handle in ipairs(handles) do
     expect(handle.state ~= "loading", "%s is still loading", handle.id)
     if has_own_data(handle) and not has_own_data(twins[handle]) then
-      expect_unchanged(fresh, handle)
+      expect_unchanged(game, fresh, handle)
     elseif handle.state ~= "unloaded" then
-      local is, wanted = outcome(handle), outcome(twins[handle])
+      local is, wanted = outcome(handle, fresh), outcome(twins[handle], fresh)
       expect(is == wanted, "%s is [%s], but a fresh load gives [%s]", handle.id, is, wanted)
       game.tally.compared = game.tally.compared + 1
     end
@@ -137,6 +145,9 @@ local function nothing_lingers(game)
       expect(loaded[value.name], "an old value of %s was never unloaded", value.name)
       loaded[value.name] = false
     end
+  end
+  for id, count in pairs(game.unannounced) do
+    expect(count <= 0, "no listener heard of a new version of %s", id)
   end
   for _, callback in ipairs(game.callbacks) do
     expect(callback.calls == 1, "on_done ran %d times", callback.calls)

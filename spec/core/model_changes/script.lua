@@ -77,6 +77,7 @@ local WEIGHTS = {
   { 8, "get S N" },
   { 8, "request S N K" },
   { 2, "use S" },
+  { 2, "await S" },
   { 2, "borrow F" },
   { 3, "release S" },
   { 2, "release S now" },
@@ -89,6 +90,7 @@ local WEIGHTS = {
   { 2, "wait" },
   { 2, "tick K" },
   { 1, "collect" },
+  { 1, "switch" },
   { 10, "edit" },
   { 2, "edit broken" },
   { 1, "edit ring" },
@@ -102,15 +104,24 @@ local WEIGHTS = {
   { 5, "compare N" },
 }
 
-local DECK = {}
-for _, weight in ipairs(WEIGHTS) do
-  for _ = 1, weight[1] do
-    DECK[#DECK + 1] = weight[2]
+local TAKES_AWAY = { unload = true, destroy = true, delete = true, remove = true }
+
+--- Each script does without some kinds of step, so that the others come more often in a row. In
+--- some nothing is taken away, and then no resource may ever lose its data.
+local function new_deck()
+  local deck, is_gentle = {}, random(5) == 1
+  for _, weight in ipairs(WEIGHTS) do
+    local step = weight[2]:match("%a+")
+    local is_left_out = (weight[1] < 5 and random(3) == 1) or (is_gentle and TAKES_AWAY[step])
+    for _ = 1, is_left_out and 0 or weight[1] do
+      deck[#deck + 1] = weight[2]
+    end
   end
+  return deck
 end
 
-local function random_line()
-  local form = pick(DECK)
+local function random_line(deck)
+  local form = pick(deck)
   if form:find("^edit") then
     return write(pick(SOURCES), pick(FILES), form:match(" (.*)"))
   end
@@ -141,8 +152,9 @@ return function(seed, length, mode)
   for _ = 1, 8 do
     add(write(SOURCES[3 + random(#SOURCES - 3)], pick(FILES)))
   end
+  local deck = new_deck()
   for _ = 1, length do
-    add(random_line())
+    add(random_line(deck))
   end
   -- With everything back, nothing has a reason left to differ from a fresh load.
   write_game()

@@ -86,7 +86,7 @@ local function definitions_for(ledger)
     return {
       extensions = { extension },
       load = function(ctx, name)
-        return ledger.made(load(ctx, name))
+        return ledger.load(load, ctx, name)
       end,
       unload = ledger.unloaded,
     }
@@ -120,7 +120,7 @@ local function add_layer(rm, definitions, paths, layer)
 end
 
 --- Returns a manager over the game's folder, and a function that adds a layer to it and returns the
---- function that removes it. The ledger's `made` and `unloaded` hear of each value.
+--- function that removes it. Each load goes through the ledger's `load`, and ends in `unloaded`.
 function setup.manager(options, paths, ledger)
   local rm, definitions = resman.new(options), definitions_for(ledger)
   assert(rm:mount(paths.game))

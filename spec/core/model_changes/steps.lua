@@ -60,6 +60,19 @@ function steps.borrow(game, name)
   end)
 end
 
+function steps.await(game, slot)
+  local handle = held(game, slot)
+  if handle then
+    local ok, message = handle:wait()
+    expect(
+      handle.state == (ok and "loaded" or "failed"),
+      "wait left %s: %s",
+      handle.id,
+      message or ""
+    )
+  end
+end
+
 function steps.release(game, slot, when)
   game:hold(slot, nil, when)
 end
@@ -67,6 +80,7 @@ end
 for _, method in ipairs { "unload", "destroy" } do
   steps[method] = function(game, slot)
     if held(game, slot) then
+      game.may_lose_data = true
       game.rm[method](game.rm, game.slots[slot])
     end
   end
@@ -95,6 +109,12 @@ function steps.tick(_, seconds)
   clock.advance(seconds)
 end
 
+--- Changes between blocking reloads and those in the background.
+function steps.switch(game)
+  game.in_background = not game.in_background
+  game.rm:configure { reload = game.in_background and "background" or "blocking" }
+end
+
 function steps.collect(game)
   game.rm:collect()
 end
@@ -104,6 +124,7 @@ function steps.write(game, source, name, ...)
 end
 
 function steps.delete(game, source, name)
+  game.may_lose_data = true
   game.files:store(source, name, nil)
 end
 
@@ -117,6 +138,7 @@ end
 function steps.remove(game, layer)
   for index, other in ipairs(game.layers) do
     if other == layer then
+      game.may_lose_data = game.may_lose_data or not layer:find("patch")
       game.undo[layer]()
       game.undo[table.remove(game.layers, index)] = nil
     end
