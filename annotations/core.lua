@@ -357,6 +357,13 @@ function core.warn(message) end
 ---@return resman.Code? code
 function core.watch_topic(kind, name, is_found) end
 
+--- Has the load reload when the folder gains or loses an entry. Does nothing outside a load.
+---@param prefix string a normalised name and a slash, or "" for the top
+---@return true? ok
+---@return string? message
+---@return resman.Code? code
+function core.watch_folder(prefix) end
+
 ---@return boolean
 function core.should_pause() end
 

@@ -237,6 +237,43 @@ describe("a loader reloads", function()
     assert.same({ "mod", mod.path }, { read.value[1], which.value[1] })
   end)
 
+  it("when a folder that it listed gains or loses a file, and only then", function()
+    local listed, top = calling(rm, "list", "quests/**/*.txt"), calling(rm, "list", "*.txt")
+    local keys = holding(function()
+      return rm.assets()
+    end)
+    local missing = holding(function()
+      return rm.assets.new
+    end)
+    local function check(expected)
+      game:settle()
+      assert.same(expected, listed.value[1])
+    end
+    game:write("quests/a.txt", "a")
+    game:write("new.txt", "new")
+    check { "quests/a.txt" }
+    assert.same({ "new.txt", "side.txt" }, top.value[1])
+    assert.same({ { "new", "quests", "side", "x" }, "new" }, { keys.value[1], missing.value[1] })
+    game:write("quests/far/b.txt", "b")
+    check { "quests/a.txt", "quests/far/b.txt" }
+    game:remove("quests/far/b.txt")
+    check { "quests/a.txt" }
+
+    local version = listed.version
+    game:write("quests/a.txt", "edited")
+    game:write("quests/.a.txt.swp", "")
+    assert(rm:mount(support.folder({ ["quests/a.txt"] = "replaced" }).path))
+    check { "quests/a.txt" }
+    assert.equal(version, listed.version)
+
+    rm:configure { watch = false }
+    local mod = game:write(".mod.zip", support.zip { ["quests/c.txt"] = "c" })
+    assert(rm:mount(mod))
+    check { "quests/a.txt", "quests/c.txt" }
+    assert(rm:unmount(mod))
+    check { "quests/a.txt" }
+  end)
+
   for _, is_remembered in ipairs { false, true } do
     it("when an edit changes a dependency's type, " .. tostring(is_remembered), function()
       for _, word in ipairs { "hello", "bye" } do

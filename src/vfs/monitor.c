@@ -53,9 +53,7 @@ static bool is_still_changing(struct topic *topic, const struct match *match) {
 
 /* Finds the topic's file, and has it polled if need be. False if there is no telling. */
 static bool find(struct topic *topic, struct match *match) {
-    struct error error = {0};
-    bool ok = vfs_search(topic->watcher->vfs, topic->name, match, &error);
-    error_clear(&error);
+    bool ok = topic_search(topic, match);
     if (!ok || match->is_unheard)
         list_append(&topic->watcher->monitor.polled, &topic->in_queue);
     if (topic->seen != stamp_digest(match->stamp))
@@ -88,7 +86,7 @@ static bool look_at_some(struct link *queue, size_t count, double deadline) {
 }
 
 void monitor_note(struct topic *topic, bool is_new, uint64_t digest) {
-    if (topic->kind != TOPIC_FILE || !topic->watcher->vfs->index.is_watching)
+    if (!topic->node || !topic->watcher->vfs->index.is_watching)
         return;
     if (is_new) {
         struct match match = {0};

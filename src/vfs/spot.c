@@ -1,6 +1,7 @@
 #include "vfs/spot.h"
 
 #include "vfs/folder.h"
+#include "vfs/listing.h"
 #include "vfs/name.h"
 
 #include <stdlib.h>
@@ -188,6 +189,10 @@ static bool hear_of_entry(struct spot *folder, const char *name, enum news news)
         index->on_news(index, node, folder->mount, news);
     if (news == NEWS_WRITTEN || news == NEWS_CLOSED)
         return true;
+    if (!tree_find(&index->tree, folder->node, ANY_ENTRY, strlen(ANY_ENTRY), &node))
+        return false;
+    if (node)
+        index->on_news(index, node, folder->mount, news);
     const char *path = path_in(folder, name, strlen(name));
     struct spot *old = path ? find_spot(folder->mount, path) : NULL;
     if (old && news == NEWS_REMOVED && is_gone(old))

@@ -11,7 +11,7 @@ struct topic {
     enum topic_kind kind;
     struct link watches;
 
-    /* For a file. */
+    /* For a file or a folder. */
     struct node *node;
     struct link in_node, in_queue;
     uint64_t seen;      /* the digest of its stamp at the monitor's last look */
@@ -37,6 +37,10 @@ struct watcher {
 
 /* Moves the topics of a node, and perhaps of all below it, to the end of a queue. */
 void topics_gather(void *queue, struct node *node, bool and_below);
+
+/* Finds what the topic of a file or folder stands for now. False if there is no telling. The caller
+ * clears `match` either way. */
+bool topic_search(const struct topic *topic, struct match *match);
 
 /* Whether any of its watchers saw something other than `stamp`. */
 bool topic_is_behind(const struct topic *topic, struct stamp stamp);

@@ -1,4 +1,5 @@
 #include "vfs/disk.h"
+#include "vfs/listing.h"
 #include "vfs/topic.h"
 
 #include <stdlib.h>
@@ -79,11 +80,11 @@ static struct topic *make_topic(struct watcher *watcher, enum topic_kind kind, c
     list_init(&topic->watches);
     list_init(&topic->in_node);
     list_init(&topic->in_queue);
-    if (kind == TOPIC_FILE)
+    bool is_mounted = kind == TOPIC_FILE || kind == TOPIC_FOLDER;
+    if (is_mounted)
         topic->node = index_add_topic(&watcher->vfs->index, name, &topic->in_node);
-    if ((topic->node || kind != TOPIC_FILE) &&
-        map_add(&watcher->topics[kind], &topic->by_name, memcpy(topic->name, name, length + 1),
-                length))
+    if ((topic->node || !is_mounted) && map_add(&watcher->topics[kind], &topic->by_name,
+                                                memcpy(topic->name, name, length + 1), length))
         return topic;
     free_topic(&topic->by_name);
     return NULL;
@@ -152,6 +153,17 @@ bool watch_add(struct vfs *vfs, struct watch_set *set, enum topic_kind kind, con
     if (watch)
         watch->first = (struct first_look){true, stamp.mount != 0, false, watch->digest};
     return watch != NULL;
+}
+
+bool watch_add_folder(struct vfs *vfs, struct watch_set *set, const char *prefix) {
+    struct text name = {0};
+    struct stamp stamp = {0};
+    text_add(&name, "%s" ANY_ENTRY, prefix);
+    if (!name.failed && !listing_stamp(vfs, name.chars, &stamp))
+        stamp = (struct stamp){0};
+    bool ok = !name.failed && watch_add(vfs, set, TOPIC_FOLDER, name.chars, stamp);
+    text_clear(&name);
+    return ok;
 }
 
 bool watch_merge(struct watch_set *set, const struct watch_set *from) {
@@ -223,13 +235,19 @@ bool watch_can_read_all(const struct watch_set *set) {
     return can_read;
 }
 
+bool topic_search(const struct topic *topic, struct match *match) {
+    struct vfs *vfs = topic->watcher->vfs;
+    struct error error = {0};
+    bool ok = vfs_search(vfs, topic->name, match, &error) &&
+              (topic->kind == TOPIC_FILE || listing_stamp(vfs, topic->name, &match->stamp));
+    error_clear(&error);
+    return ok;
+}
+
 static struct stamp current_stamp(const struct topic *topic) {
     struct match match = {0};
-    struct error error = {0};
-    struct stamp stamp =
-        vfs_search(topic->watcher->vfs, topic->name, &match, &error) ? match.stamp : unknown;
+    struct stamp stamp = topic_search(topic, &match) ? match.stamp : unknown;
     match_clear(&match);
-    error_clear(&error);
     return stamp;
 }
 
@@ -268,7 +286,7 @@ void topic_outdate(struct topic *topic, uint64_t mount) {
 void watch_check(struct watch_set *set) {
     LIST_EACH (at, &set->watches) {
         struct watch *watch = CONTAINER_OF(at, struct watch, in_set);
-        if (watch->pairing.topic->kind != TOPIC_FILE)
+        if (!watch->pairing.topic->node)
             continue;
         index_catch_up(&watch->pairing.topic->watcher->vfs->index);
         report(watch, current_stamp(watch->pairing.topic), CHANGE_EDITED);
@@ -314,13 +332,16 @@ void watcher_remap(struct watcher *watcher, struct mount *mount, bool was_attach
         topics_gather(&involved, &index->tree.top, true);
     if (was_attached)
         gather_read(watcher, mount, &involved);
+    for (struct map_entry *at = NULL; (at = map_next(&watcher->topics[TOPIC_FOLDER], at));)
+        list_append(&involved, &CONTAINER_OF(at, struct topic, by_name)->in_queue);
     while (!list_is_empty(&involved)) {
         struct topic *topic = CONTAINER_OF(involved.next, struct topic, in_queue);
         list_append(&watcher->monitor.woken, &topic->in_queue);
         struct stamp stamp = current_stamp(topic);
         LIST_EACH (at, &topic->watches) {
             struct watch *watch = CONTAINER_OF(at, struct watch, in_topic);
-            if (watch->mount != stamp.mount || stamp.mount == unknown.mount)
+            if (watch->mount != stamp.mount || stamp.mount == unknown.mount ||
+                topic->kind == TOPIC_FOLDER)
                 report(watch, stamp, CHANGE_REDEFINED);
         }
     }

@@ -5,9 +5,11 @@
 #include "base/list.h"
 #include "vfs/vfs.h"
 
-/* What a watched name stands for. Files change by themselves, the rest only by watch_announce. */
+/* What a watched name stands for. Files and folders change by themselves, the rest only by
+ * watch_announce. */
 enum topic_kind {
     TOPIC_FILE,
+    TOPIC_FOLDER,   /* which entries it has; see watch_add_folder */
     TOPIC_ID,       /* named without its "@" */
     TOPIC_TAG,      /* a script's handler for an XML element */
     TOPIC_PATCHES,  /* the patches of a file, by its folded name */
@@ -36,6 +38,10 @@ void watch_set_clear(struct watch_set *set);
  * the name had a meaning. A set keeps each topic once. False if memory ran out. */
 bool watch_add(struct vfs *vfs, struct watch_set *set, enum topic_kind kind, const char *name,
                struct stamp stamp);
+
+/* Watches which entries a folder has now, so call it before the folder is listed. `prefix` is a
+ * normalised name and a slash, or empty for the top. False if memory ran out. */
+bool watch_add_folder(struct vfs *vfs, struct watch_set *set, const char *prefix);
 
 /* Adds the names of `from`, whose stamps win. False if memory ran out. */
 bool watch_merge(struct watch_set *set, const struct watch_set *from);

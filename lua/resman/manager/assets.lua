@@ -181,6 +181,7 @@ local function call_folder(tree, folder, ...)
       return value(...)
     end
   end
+  failure.unwrap(tree.rm._core.watch_folder(folder.prefix))
   return sorted_keys(list(tree, folder))
 end
 
@@ -204,7 +205,12 @@ function open_folder(tree, prefix, parent)
       return meaning
     end
     local listing = list(tree, folder)
-    return learn(tree, folder, listing, key) or raise_missing(folder, listing, tostring(key))
+    meaning = learn(tree, folder, listing, key)
+    if not meaning then
+      failure.unwrap(tree.rm._core.watch_folder(prefix))
+      raise_missing(folder, listing, tostring(key))
+    end
+    return meaning
   end
 
   folder.handles = setmetatable({}, { __index = on_miss })

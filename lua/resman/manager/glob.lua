@@ -98,7 +98,10 @@ function glob.list(core, pattern)
   local parts, found = compile(pattern), {}
 
   local function walk(prefix, places)
-    local entries, folders, code = core.sorted_entries(prefix)
+    local entries, folders, code = core.watch_folder(prefix)
+    if entries then
+      entries, folders, code = core.sorted_entries(prefix)
+    end
     if not entries then
       return nil, folders, code
     end

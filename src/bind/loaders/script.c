@@ -232,6 +232,15 @@ static int watch_topic(struct call *call) {
                             !load || (is_found ? load_watch_found : load_watch)(load, kind, name));
 }
 
+static int watch_folder(struct call *call) {
+    const char *prefix = check_string(call->L, 1, "the folder");
+    struct cache *cache = &call->manager->cache;
+    const struct load *load = cache->loads.running;
+    return push_result(call, !load ||
+                                 watch_add_folder(cache->vfs, &load->content->watches, prefix) ||
+                                 fail_out_of_memory(&call->error));
+}
+
 static int should_pause(lua_State *L) {
     const struct manager *manager = call_manager(L);
     const struct load *load = manager->is_open ? manager->cache.loads.running : NULL;
@@ -246,6 +255,7 @@ const struct binding script_bindings[] = {
     {"lend", .guarded = lend},
     {"warn", .guarded = warn},
     {"watch_topic", .guarded = watch_topic},
+    {"watch_folder", .guarded = watch_folder},
     {"should_pause", .bare = should_pause},
     {0},
 };

@@ -122,7 +122,8 @@ static int next_event(struct call *call) {
 }
 
 enum topic_kind check_topic_kind(lua_State *L, int index) {
-    static const char *const names[] = {"file", "id", "tag", "patches", "resource", "type", NULL};
+    static const char *const names[] = {"file",    "folder",   "id",   "tag",
+                                        "patches", "resource", "type", NULL};
     return (enum topic_kind)luaL_checkoption(L, index, NULL, names);
 }
 
