@@ -16,13 +16,13 @@ function workloads.load(path, count, suffix, watch)
   for i = 1, tonumber(count) do
     assert(rm:mount(("%s/mods/%d%s"):format(path, i, suffix)))
   end
-  return {
-    load = measure.time(function()
-      for i = 1, FILES do
-        held[i] = assert(rm:get("text", name_of(i, "game")))
-      end
-    end),
-  }
+  local load = measure.time(function()
+    for i = 1, FILES do
+      held[i] = assert(rm:get("text", name_of(i, "game")))
+    end
+  end)
+  assert(rm:stats().live == #held)
+  return { load = load }
 end
 
 function workloads.list(source, total)

@@ -28,6 +28,11 @@ local function asking_manager(mounts)
   return rm
 end
 
+local function outcome(rm, name)
+  local bytes, _, code = rm:read(name)
+  return { bytes = bytes, code = code }
+end
+
 --- Every name of up to three parts.
 local function all_names()
   local names = {}
@@ -120,7 +125,7 @@ describe("the index", function()
         end
         for _ = 1, 8 do
           name = names[random(#names)]
-          assert.same({ asking:read(name) }, { rm:read(name) }, name)
+          assert.same(outcome(asking, name), outcome(rm, name), name)
         end
         assert.same(asking:list(name .. "/*"), rm:list(name .. "/*"), name)
       end
@@ -138,6 +143,29 @@ describe("the index", function()
     disk:write("1", support.zip { ["d/b"] = "b" })
     disk:write("elsewhere/target/c", "c")
     assert.same({ "b", "c" }, { rm:read("d/b"), (rm:read("linked/c")) })
+  end)
+
+  it("loses no file and no edit when an allocation fails #faults", function()
+    support.faults.each("allocation", function(attempt)
+      local mod = support.folder { ["d/other.txt"] = "other" }
+      local rm = support.manager({ ["d/a.txt"] = "base" }, { watch = true })
+      local text = assert(rm:get("text", "d/a.txt"))
+      local _, is_mounted = attempt(function()
+        local ok = rm:mount(mod.path)
+        mod:write("d/b.txt", "new")
+        rm:exists("d/B.txt")
+        return ok
+      end)
+      assert(is_mounted == true or rm:mount(mod.path))
+      assert.equal("new", rm:read("d/b.txt"))
+      mod:write("d/a.txt", "mod")
+      local deadline = native.now() + 10
+      repeat
+        rm:update()
+      until text.value == "mod" or native.now() > deadline
+      assert.equal("mod", text.value)
+      rm:close()
+    end)
   end)
 
   it("keeps nothing of a time when no file could be opened #plain", function()

@@ -25,7 +25,7 @@ for _, method in ipairs(HAS_INOTIFY and { "inotify", "poll" } or { "poll" }) do
       rm:wait()
     end
 
-    --- inotify has to tell at the next update. Polling needs real time, for a file to stay the same.
+    --- inotify has to tell at the next update. Polling needs real time to pass.
     local function expect(text, value)
       local deadline = native.now() + (method == "poll" and 10 or 0)
       repeat
