@@ -70,6 +70,15 @@ describe("a nested mount", function()
     assert.equal("inner", rm:read("a.txt"))
   end)
 
+  it("reads one in place that a zip stores, even behind a program", function()
+    local rm = support.manager({}, { limits = { file_bytes = 50 } })
+    local zip = support.zip { ["a.pack"] = pack_of { ["c.txt"] = "packed" }, ["b.zip"] = INNER }
+    assert(rm:mount(support.folder():write("game", ("program"):rep(99) .. zip)))
+    assert(rm:mount("a.pack", { nested = true }))
+    assert(rm:mount("b.zip", { nested = true }))
+    assert.equal("packed inner", rm:read("c.txt") .. " " .. rm:read("a.txt"))
+  end)
+
   it("follows an archive in a folder when it is replaced", function()
     local rm, world = support.manager({ ["in.zip"] = INNER })
     assert(rm:mount("in.zip", { nested = true }))
@@ -78,7 +87,8 @@ describe("a nested mount", function()
   end)
 
   it("names the cause of a failure, and leaves nothing", function()
-    local rm = zipped({ ["a.txt"] = "text", ["big.zip"] = INNER }, { limits = { file_bytes = 50 } })
+    local entries = { { "a.txt", "text" }, { "big.zip", INNER, deflate = true } }
+    local rm = zipped(entries, { limits = { file_bytes = 50 } })
     local nested = { nested = true }
     assert_fails("not_found", "cannot mount no.zip", rm:mount("no.zip", nested))
     assert_fails("denied", "cannot mount ../a.zip", rm:mount("../a.zip", nested))

@@ -26,7 +26,7 @@ void monitor_hear(struct index *index, struct node *node, const struct mount *mo
 }
 
 static enum writer find_writer(const struct source *source, const char *path) {
-    if (source->is_in_memory)
+    if (source->is_inner)
         return WRITER_NONE;
     struct text full = {0};
     source_locate(source, path, &full);

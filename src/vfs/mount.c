@@ -103,7 +103,7 @@ bool mount_place(struct mount *mount, const char *at, const char *root, struct e
 }
 
 bool mount_refresh(struct mount *mount, struct error *error) {
-    if (mount->source->type->is_live || mount->source->is_in_memory)
+    if (mount->source->type->is_live || mount->source->is_inner)
         return true;
     struct stamp stamp = stamp_at(mount->source->location);
     mount->is_unsure = !stamps_equal(stamp, mount->opened);

@@ -25,7 +25,7 @@ struct mount {
 struct mount *mount_new(const char *path, const char *label, const struct opening *opening,
                         struct error *error);
 
-/* A mount of a source that is in memory. Takes over the reference, after a failure too. */
+/* A mount of an inner source. Takes over the reference, after a failure too. */
 struct mount *mount_over(struct source *source, const char *label, struct error *error);
 void mount_free(struct mount *mount);
 

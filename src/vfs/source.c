@@ -92,12 +92,11 @@ struct source *source_open(const char *location, const struct opening *opening,
     return locate(source, location, error);
 }
 
-struct source *source_open_memory(const char *label, struct buffer bytes,
-                                  const struct opening *opening, struct error *error) {
-    struct slice memory = {.descriptor = -1, .memory = bytes, .size = bytes.size};
-    struct source *source = open_slice(memory, opening, error);
+struct source *source_open_inner(const char *label, struct slice slice,
+                                 const struct opening *opening, struct error *error) {
+    struct source *source = open_slice(slice, opening, error);
     if (source)
-        source->is_in_memory = true;
+        source->is_inner = true;
     return locate(source, label, error);
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "vfs/crypto.h"
+#include "vfs/disk.h"
 #include "vfs/vfs.h"
 
 #include <stdatomic.h>
@@ -47,8 +48,8 @@ struct source_type {
 struct source {
     const struct source_type *type;
     atomic_size_t references;
-    char *location; /* an absolute path; a mere label if it is in memory */
-    bool is_in_memory;
+    char *location;                /* an absolute path; a mere label if it is inner */
+    bool is_inner;                 /* it is no file on disk, but lies in memory or inside one */
     const struct archive *removed; /* the files that a patch takes from the packs below; or NULL */
 };
 
@@ -56,9 +57,9 @@ struct source {
 struct source *source_open(const char *location, const struct opening *opening,
                            struct error *error);
 
-/* Likewise, an archive in memory. Takes over `bytes`, after a failure too. */
-struct source *source_open_memory(const char *label, struct buffer bytes,
-                                  const struct opening *opening, struct error *error);
+/* Likewise, an inner archive. Takes over the slice, after a failure too. */
+struct source *source_open_inner(const char *label, struct slice slice,
+                                 const struct opening *opening, struct error *error);
 struct source *source_retain(struct source *source);
 
 /* Accepts NULL. */

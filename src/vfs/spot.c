@@ -115,7 +115,7 @@ bool spot_listen(struct spot *spot) {
     bool is_top = !spot->parent;
     if (spot->is_heard || !index_listens(spot->index) || (!is_top && !spot->parent->is_heard))
         return spot->is_heard;
-    if (source->is_in_memory || (!is_top && !source->type->is_live))
+    if (source->is_inner || (!is_top && !source->type->is_live))
         return spot->is_heard = true;
     struct text path = {0};
     source_locate(source, spot->path, &path);

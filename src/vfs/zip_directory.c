@@ -147,12 +147,19 @@ struct zip_entry *zip_directory_find(const struct zip_directory *directory, cons
     return entry ? CONTAINER_OF(entry, struct zip_entry, by_name) : NULL;
 }
 
-bool zip_directory_fetch(const struct zip_directory *directory, const struct zip_entry *entry,
-                         struct pool *pool, struct buffer *stored, struct error *error) {
+bool zip_directory_locate(const struct zip_directory *directory, const struct zip_entry *entry,
+                          uint64_t *start, struct error *error) {
     uint8_t local[LOCAL_SIZE];
     if (!read_at(directory->file, entry->offset, local, sizeof local, error))
         return false;
-    uint64_t start =
+    *start =
         entry->offset + LOCAL_SIZE + little_endian(local + 26, 2) + little_endian(local + 28, 2);
-    return fetch(directory->file, start, entry->stored_size, pool, stored, error);
+    return true;
+}
+
+bool zip_directory_fetch(const struct zip_directory *directory, const struct zip_entry *entry,
+                         struct pool *pool, struct buffer *stored, struct error *error) {
+    uint64_t start = 0;
+    return zip_directory_locate(directory, entry, &start, error) &&
+           fetch(directory->file, start, entry->stored_size, pool, stored, error);
 }

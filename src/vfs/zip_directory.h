@@ -30,6 +30,10 @@ void zip_directory_clear(struct zip_directory *directory);
 struct zip_entry *zip_directory_find(const struct zip_directory *directory, const char *name,
                                      size_t length);
 
+/* Where an entry's bytes begin, in the directory's `file`. */
+bool zip_directory_locate(const struct zip_directory *directory, const struct zip_entry *entry,
+                          uint64_t *start, struct error *error);
+
 /* An entry's bytes as they lie in the file, unchecked. The caller releases them, in any case. */
 bool zip_directory_fetch(const struct zip_directory *directory, const struct zip_entry *entry,
                          struct pool *pool, struct buffer *stored, struct error *error);

@@ -5,14 +5,14 @@
 local intercept = require("resman.love.intercept")
 local page_names = require("resman.adopt.font_pages")
 
----@class resman.Call
+---@class resman.AdoptedCall
 ---@field [integer] any the arguments that LÖVE will get
 ---@field count integer of the arguments
 ---@field files resman.AdoptedFile[] that the object is made from
 ---@field lent userdata[] made for the arguments, and released after the call
 ---@field result? any if the data is itself what the game asked for
 
----@alias resman.Preparer fun(adopted: resman.Adopted, call: resman.Call)
+---@alias resman.Preparer fun(adopted: resman.Adopted, call: resman.AdoptedCall)
 
 ---@class resman.Adopted
 ---@field rm resman.Manager
@@ -23,7 +23,7 @@ local page_names = require("resman.adopt.font_pages")
 
 local love = rawget(_G, "love")
 
----@param call resman.Call
+---@param call resman.AdoptedCall
 ---@param data any? nil with a message if its file could not be read
 ---@param message? string
 ---@return any data
@@ -34,7 +34,7 @@ end
 
 ---Notes the file that an argument names, and swaps the name if the manager has better.
 ---@param adopted resman.Adopted
----@param call resman.Call
+---@param call resman.AdoptedCall
 ---@param index integer
 ---@param as? resman.Decoded a form that LÖVE takes there too
 ---@return resman.AdoptedFile? file
@@ -142,7 +142,7 @@ local CONSTRUCTORS = {
 ---@param adopted resman.Adopted
 ---@param prepare resman.Preparer
 ---@param original function
----@param call resman.Call
+---@param call resman.AdoptedCall
 ---@return any object
 local function make(adopted, prepare, original, call)
   prepare(adopted, call)
@@ -151,7 +151,7 @@ end
 
 ---A broken file in a mod must not end the game, if the game has its own.
 ---@param adopted resman.Adopted
----@param call resman.Call that has failed
+---@param call resman.AdoptedCall that has failed
 ---@param problem any
 ---@param original function
 ---@param ... any the arguments as the game gave them
@@ -194,7 +194,8 @@ return function(adopted)
       adopted.following:add(result, file)
     end
     if adopted.filter and result.setFilter and not result:typeOf("Source") then
-      adopted.rm._backend.device.set_filter(result, adopted.filter)
+      local device = adopted.rm._backend.device --[[@as resman.LoveDevice]]
+      device.set_filter(result, adopted.filter)
     end
     return result
   end

@@ -56,7 +56,7 @@ end
 ---@param most_seconds? number of a sound
 ---@return any data false for a sound that is longer
 function Decoding:decode(ctx, file, as, most_seconds)
-  local device = self.rm._backend.device
+  local device = self.rm._backend.device --[[@as resman.LoveDevice]]
   if as == "pixels" and is_for_manager(self.rm, file) then
     return device.load_pixels(ctx, file.name)
   end
@@ -96,7 +96,7 @@ function Decoding:preload(glob)
     matches = rm:list(self.origin:name_of(glob) or glob) -- it may begin with the root
   end
   if not (matches and matches[1]) then
-    return rm:_log("warning", "preload: " .. (message or "no file matches " .. glob))
+    return rm:_log("warning", "preload: " .. (message or ("no file matches " .. glob)))
   end
   for _, match in ipairs(matches) do
     local name, as = names.literal(match), BY_EXTENSION[match:lower():match("%.(%w+)$")]
@@ -115,7 +115,7 @@ function Decoding:take(file, as)
   if rm._core.running() then
     return nil -- what a loader gets becomes its dependency, and could not be given away
   elseif not handle and as == "pixels" and is_for_manager(rm, file) then
-    handle = rm:create(TYPE, file.name, { as = as })
+    handle = rm:create(TYPE, file.name, { as = as }) --[[@as resman.Handle]]
   end
   if not handle then
     return nil

@@ -75,6 +75,7 @@ end
 ---@return string[]
 local function added_items(rm, origin, path, is_listed)
   local name, way = origin:name_of(path), origin:way_to_root(path)
+  ---@type table?, any
   local files, folders = {}, way and { [way] = true } or {}
   if name then
     files, folders = rm._core.entries(name)
@@ -129,8 +130,10 @@ local function replace_listing(rm, origin)
     elseif file and not file.size then
       file.size = #(origin:read(file) or "")
     end
-    info.type, info.size, info.modtime =
-      kind, not file and 0 or file.size, file and file.seconds or 0
+    info.type, info.size, info.modtime = kind, 0, 0
+    if file then
+      info.size, info.modtime = file.size, file.seconds
+    end
     return info
   end)
 

@@ -57,7 +57,7 @@ local function load(self, ctx, name)
     return news
   end
   local file = self.origin:find(followed.path)
-    or failure.raise(followed.path .. ": the file is gone", "not_found")
+  file = failure.unwrap(file, followed.path .. ": the file is gone", "not_found")
   local forms = {}
   for object, stamp in pairs(followed.stamps) do
     if stamp ~= file.stamp then

@@ -135,7 +135,8 @@ return function(given, attach_checks, add_backend)
     following = Following.new(rm, origin, decoding),
     filter = given.filter,
   })
-  for _, glob in ipairs(type(given.preload) == "table" and given.preload or { given.preload }) do
+  local globs = given.preload --[[@as any]]
+  for _, glob in ipairs(type(globs) == "table" and globs or { globs }) do
     decoding:preload(glob)
   end
   return rm, gfx

@@ -37,8 +37,8 @@ local function find_junk(name, bytes)
     return nil
   end
   -- SDL_mixer takes whatever it does not know for tracker music.
-  cause = cause:find("^ModPlug") and "it is in no known format" or cause
-  return ("%s: not a %s that can be read (%s)"):format(name, kind, cause)
+  local reason = cause:find("^ModPlug") and "it is in no known format" or cause
+  return ("%s: not a %s that can be read (%s)"):format(name, kind, reason)
 end
 
 ---@param rm resman.Manager

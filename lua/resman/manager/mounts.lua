@@ -120,6 +120,8 @@ local function prepare(rm, key, source, options)
   ok, message, code = add_ids(rm, key, at, root)
   if not ok and not options.foreign then
     return nil, message, code
+  elseif not ok then
+    rm:_log("warning", ("%s: no ids are taken from %s"):format(source, message))
   end
   return at, root
 end

@@ -35,7 +35,7 @@ function nested.open(rm, name, secret)
   if not file then
     return refuse(message, code)
   end
-  local holder = rm._mounts and rm._mounts[rm._core.find_file(file) or false]
+  local holder = (rm._mounts or {})[rm._core.find_file(file) or 0] --[[@as resman.Mount?]]
   local depth, most = (holder and holder.depth or 0) + 1, rm._options.limits.mount_depth
   if depth > most then
     return refuse(

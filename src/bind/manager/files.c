@@ -138,7 +138,7 @@ static int files_info(struct call *call) {
     struct stat info = {0};
     if (source->type->is_live)
         info.st_mtime = (time_t)(file->stamp.modified / 1000000000);
-    else if (!source->is_in_memory)
+    else if (!source->is_inner)
         stat(source->location, &info);
     lua_pushinteger(L, (lua_Integer)file->stamp.mount);
     lua_pushstring(L, file->name);
