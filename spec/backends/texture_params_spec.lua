@@ -105,3 +105,19 @@ describe("a texture's params", function()
     end)
   end
 end)
+
+describe("a texture that runs out of memory #faults", function()
+  for _, kind in ipairs { "allocation", "lua" } do
+    it("in " .. kind .. " loads at the next try, and leaves nothing", function()
+      local _, rm, world = rig.attach(FILES)
+      local count = support.faults.each(kind, function(attempt)
+        attempt(rm.get, rm, "texture", "hero.png")
+        assert.equal("R", world:drawn(1, 1, assert(rm:get("texture", "hero.png"))))
+        support.collect()
+        rm:collect()
+        assert.equal(0, rm:stats().bytes)
+      end)
+      assert.is_true(count > 10)
+    end)
+  end
+end)
