@@ -199,7 +199,7 @@ function core.shown_frame(value) end
 ---@param make function
 function core.index_animators(make) end
 
---- See src/bind/loaders/lookout.h for these.
+--- See src/bind/loaders/lookout.c for these.
 ---@param dependency resman.Handle
 ---@return true? ok
 ---@return string? message
@@ -223,7 +223,7 @@ function core.take_alert() end
 ---@return number
 function core.checksum(bytes, size) end
 
---- See src/bind/loaders/side_job.h for these.
+--- See src/bind/loaders/side_job.c for these.
 ---@param code string
 ---@param c_function function
 ---@return userdata states

@@ -77,7 +77,8 @@ end
 ---@return function?
 function Manager:_privileged_method(handle, name)
   local method = self._find_privileged and self._find_privileged(name)
-  return method and handle.type == "image" and method or nil
+  local methods = method and self._core.native_methods[handle.type]
+  return methods and methods[name] and method or nil
 end
 
 return Manager

@@ -1,7 +1,7 @@
 /* The calls that a game makes every frame, answered without entering Lua: a request for a resource
- * that is loaded, and a field of rm.assets. */
-#include "bind/handles/hot.h"
-
+ * that is loaded, and a field of rm.assets. Most of their cost is calls into Lua's interface, so
+ * they keep the tables that they need as upvalues. */
+#include "bind/bindings.h"
 #include "bind/handles/handle.h"
 #include "bind/handles/members.h"
 #include "bind/handles/params.h"

@@ -1,5 +1,5 @@
-#include "bind/handles/request.h"
-
+/* Asking for resources, starting them and waiting for them. */
+#include "bind/bindings.h"
 #include "bind/handles/handle.h"
 #include "bind/handles/record.h"
 #include "bind/manager/manager.h"

@@ -1,5 +1,8 @@
-#include "bind/handles/roster.h"
-
+/* A roster holds the references of one group (manager/group.lua), and counts its progress.
+ *
+ * It is native so that a member is no Lua object. Lua's collector goes through a large table in one
+ * step, and through every handle in another, which for a large group takes longer than a frame. */
+#include "bind/bindings.h"
 #include "bind/handles/handle.h"
 #include "bind/handles/snapshot.h"
 #include "bind/manager/manager.h"

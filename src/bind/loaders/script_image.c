@@ -1,5 +1,5 @@
-#include "bind/loaders/script_image.h"
-
+/* Images that a script's loader makes. */
+#include "bind/bindings.h"
 #include "bind/handles/handle.h"
 #include "bind/handles/record.h"
 #include "bind/manager/manager.h"

@@ -1,5 +1,5 @@
-#include "bind/manager/inspect.h"
-
+/* Looking at the cache without changing it. */
+#include "bind/bindings.h"
 #include "bind/handles/handle.h"
 #include "bind/handles/members.h"
 #include "bind/handles/snapshot.h"

@@ -21,7 +21,7 @@ struct manager {
     bool is_open; /* `cache` is gone otherwise, and with it every resource */
     bool traces;
     bool is_reading_clock;
-    bool has_alert;    /* see bind/loaders/lookout.h */
+    bool has_alert;    /* see bind/loaders/lookout.c */
     double time;       /* what the script's clock last said */
     struct call *call; /* the innermost guarded one */
     int depth;         /* of guarded calls */

@@ -1,5 +1,5 @@
-#include "bind/manager/pack.h"
-
+/* What the packer and the command need: hashes, keys, and files that are written whole. */
+#include "bind/bindings.h"
 #include "bind/manager/files.h"
 #include "bind/manager/manager.h"
 #include "types/compiled/packer.h"

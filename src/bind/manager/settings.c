@@ -1,5 +1,5 @@
-#include "bind/manager/settings.h"
-
+/* Hands options, which Lua has checked, to the core. */
+#include "bind/bindings.h"
 #include "bind/loaders/script.h"
 #include "bind/manager/manager.h"
 #include "core/resource.h"

@@ -7,12 +7,10 @@
 #include "core/load.h"
 #include "types/image/image_source.h"
 
-#include <string.h>
-
 static const char uploader_key, never_drawn_key;
 
-static bool has_type(const struct resource *resource, const char *name) {
-    return strcmp(resource->type->name, name) == 0;
+static bool is_image(const struct resource *resource) {
+    return resource->type->native == &image_loader;
 }
 
 /* Takes the visitor and the content's record from the stack. True if it returned a number. */
@@ -69,7 +67,7 @@ static void upload_dependencies(lua_State *L, void *context) {
         return;
     LIST_EACH (at, &uploading->load->content->dependencies) {
         struct resource *dependency = edge_from_dependencies(at)->dependency;
-        if (resource_slot(dependency)->state != STATE_LOADED || !has_type(dependency, "image"))
+        if (resource_slot(dependency)->state != STATE_LOADED || !is_image(dependency))
             continue;
         struct content *content = resource_data_content(dependency);
         lua_rawgetp(L, STATE, &uploader_key);
@@ -86,7 +84,7 @@ static enum step complete(struct load *load) {
     const struct resource *resource = load->content->owner;
     struct manager *manager = manager_of(load->cache);
     struct uploading uploading = {.load = load};
-    if (has_type(resource, "image") && load->content->data) {
+    if (is_image(resource) && load->content->data) {
         if (resource_holders(resource) > 0)
             call_protected(manager, upload_own_image, &uploading, NULL);
     } else if (!list_is_empty(&load->content->dependencies)) {
@@ -109,8 +107,7 @@ int drawing_peek_image(lua_State *L) {
     if (!handle || handle->object.manager != call_manager(L))
         return 0;
     const struct resource *resource = peek_loaded(&handle->object, &handle->reference);
-    if (!resource || resource->type->native != &image_loader ||
-        !resource_data_content(resource)->record)
+    if (!resource || !is_image(resource) || !resource_data_content(resource)->record)
         return 0;
     push_record_if_any(L, resource_data_content(resource));
     return 1;
