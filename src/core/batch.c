@@ -17,9 +17,15 @@ void batch_note_change(struct content *content, enum change change) {
     list_append(&content->owner->cache->batches.changed, &content->in_queue);
 }
 
+void batch_note_own_change(struct content *content, enum change change) {
+    if (content)
+        content->has_own_change = true;
+    batch_note_change(content, change);
+}
+
 void batch_note_change_of(struct resource *resource, enum change change) {
-    batch_note_change(resource->current.content, change);
-    batch_note_change(resource->member.next.content, change);
+    batch_note_own_change(resource->current.content, change);
+    batch_note_own_change(resource->member.next.content, change);
 }
 
 bool batch_is_queued(const struct content *content) {

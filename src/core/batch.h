@@ -44,7 +44,10 @@ struct resource *batch_next(const struct cache *cache, const struct resource *re
 /* Marks a content as out of date, and queues it for the open batch. Accepts NULL. */
 void batch_note_change(struct content *content, enum change change);
 
-/* The same for whatever the resource has in either slot. */
+/* The same for a change to something that the content read itself. */
+void batch_note_own_change(struct content *content, enum change change);
+
+/* That for whatever the resource has in either slot. */
 void batch_note_change_of(struct resource *resource, enum change change);
 
 /* Has the content reloaded as soon as its files can be read. */

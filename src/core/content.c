@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 static void on_change(struct watch_set *watches, enum change change) {
-    batch_note_change(CONTAINER_OF(watches, struct content, watches), change);
+    batch_note_own_change(CONTAINER_OF(watches, struct content, watches), change);
 }
 
 struct content *content_new(struct resource *owner, enum view view) {

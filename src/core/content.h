@@ -49,6 +49,7 @@ struct content {
 
     struct watch_set watches;
     enum change change;   /* why it is out of date, if it is */
+    bool has_own_change;  /* and not only because a dependency is */
     bool is_kept;         /* a reload left it in place, because its file, id or type is gone */
     bool met_read_error;  /* it was made without a file that could not be read at the time */
     bool met_old_data;    /* something failed for it that had only the old data of a parked batch */

@@ -178,9 +178,14 @@ static void keep(struct resource *member, struct caller *caller) {
         refuse(caller, slot_error(&member->member.next));
     if (is_callers || misses_something(member))
         tell_of_failure(member, !is_callers);
-    member->current.content->is_kept = true;
+    struct content *content = member->current.content;
+    content->is_kept = true;
     keep_old_content(member);
     batch_leave(member);
+    /* Its own change may yet load, on the data that its dependencies have now kept. */
+    if (content->has_own_change && !is_callers && !misses_something(member))
+        batch_note_change(content, content->change);
+    content->has_own_change = false;
 }
 
 bool verdict_reach(struct cache *cache, struct caller *caller) {
