@@ -39,8 +39,8 @@ static bool parse(const struct buffer *manifest, json_t **root, struct error *er
  * way in which we begin a manifest is taken at its word. */
 static bool find_format(const struct buffer *manifest, double *format, struct error *error) {
     for (int known = OLDEST_FORMAT; known <= FORMAT; known++) {
-        char ours[sizeof "{\"format\":0,"];
-        (void)snprintf(ours, sizeof ours, "{\"format\":%d,", known);
+        char ours[] = "{\"format\":0,";
+        *strchr(ours, '0') = (char)('0' + known);
         *format = known;
         if (starts_with(manifest, ours, sizeof ours - 1))
             return true;
