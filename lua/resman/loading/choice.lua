@@ -15,6 +15,7 @@ local names = require("resman.support.names")
 ---@field endings? table<string, true> its extensions, in lower case and with their dots
 ---@field detect? resman.Detect
 ---@field files_of? string
+---@field defers? boolean its files give way to all others in `rm.assets`, and globs pass over them
 ---@field spelled_defaults string
 ---@field load? function
 ---@field unload? function
@@ -212,6 +213,7 @@ end
 ---@param rm resman.Manager
 ---@param candidate resman.Candidate
 ---@return string?
+---@return boolean? defers whether that loader does
 function choice.type(rm, candidate)
   local claimants = {}
   for _, loaders in pairs(rm._loaders) do
@@ -226,7 +228,7 @@ function choice.type(rm, candidate)
   end)
   for _, loader in ipairs(claimants) do
     if claims(rm, loader, candidate) then
-      return loader.type
+      return loader.type, loader.defers
     end
   end
 end
@@ -237,6 +239,7 @@ choice.methods = Manager
 
 ---@param name string
 ---@return string?
+---@return boolean? defers
 function Manager:_infer_type(name)
   choice.watch_claims(self, name)
   return choice.type(self, choice.candidate(name))
@@ -251,8 +254,10 @@ end
 
 ---@param name string
 ---@return string?
+---@return boolean? defers
 function Manager:_asset_type(name)
-  return self:_as_asset(self:_infer_type(name))
+  local type_name, defers = self:_infer_type(name)
+  return self:_as_asset(type_name), defers
 end
 
 ---The type that a back end has for a file which no loader claims. It is asked last, and never for a

@@ -8,6 +8,7 @@ local choice = require("resman.loading.choice")
 ---@field extensions? string[]
 ---@field detect? resman.Detect
 ---@field files_of? string a type whose extensions it accepts too, though it does not claim them
+---@field defers? boolean its files give way to all others in `rm.assets`, and globs pass over them
 ---@field defaults? table
 ---@field unload? fun(value: any)
 ---@field in_use? fun(value: any): any
@@ -22,6 +23,7 @@ local DEFINITION = {
   extensions = check.table,
   detect = check.callable,
   files_of = check.string,
+  defers = check.boolean,
   defaults = check.table,
   unload = check.callable,
   in_use = check.callable,
@@ -115,6 +117,7 @@ function Manager:_add_loader(type_name, definition)
     endings = definition.extensions and read_extensions(definition.extensions),
     detect = definition.detect,
     files_of = definition.files_of,
+    defers = definition.defers,
     spelled_defaults = spelled_defaults,
     load = definition.load,
     unload = definition.unload,

@@ -62,12 +62,15 @@ local function sorted_keys(listing)
   return keys
 end
 
+---@alias resman.TypedFile { file: string, type: string }
+
 ---Those of `files` that exist and have a type. Spellings that lead to one file count once.
 ---@param rm resman.Manager
 ---@param folder resman.AssetFolder
 ---@param files string[]
----@return { file: string, type: string }[]
-local function typed(rm, folder, files)
+---@param deferring boolean only the files whose loader defers, or else only the others
+---@return resman.TypedFile[]
+local function typed(rm, folder, files, deferring)
   local found, unclaimed, seen = {}, {}, {}
   for _, file in ipairs(files) do
     local mount, spelling, code = rm._core.find_file(folder.prefix .. file)
@@ -75,10 +78,12 @@ local function typed(rm, folder, files)
       failure.raise(spelling, code)
     elseif mount and not seen[spelling] then
       seen[spelling] = true
-      local type_name = rm:_asset_type(folder.prefix .. file)
+      local type_name, defers = rm:_asset_type(folder.prefix .. file)
       local into = type_name and found or unclaimed
       type_name = type_name or rm:_unclaimed_type(file)
-      into[#into + 1] = type_name and { file = file, type = type_name } or nil
+      if type_name and deferring == (defers or false) then
+        into[#into + 1] = { file = file, type = type_name }
+      end
     end
   end
   return found[1] and found or unclaimed
@@ -90,9 +95,10 @@ end
 ---@param folder resman.AssetFolder
 ---@param listing resman.AssetListing
 ---@param key string
----@return { file: string, type: string }?
-local function file_of_stem(rm, folder, listing, key)
-  local candidates, files = typed(rm, folder, listing.stems[key] or {}), {}
+---@param deferring boolean as for `typed`
+---@return resman.TypedFile?
+local function file_of_stem(rm, folder, listing, key, deferring)
+  local candidates, files = typed(rm, folder, listing.stems[key] or {}, deferring), {}
   for i, candidate in ipairs(candidates) do
     local source, rivals = rm:_as_asset(builtin.traits(candidate.type).made_from), 0
     for _, other in ipairs(candidates) do
@@ -112,6 +118,21 @@ local function file_of_stem(rm, folder, listing, key)
     message:format(folder.prefix, key, table.concat(files, " or "), files[1]),
     "invalid"
   )
+end
+
+---The file that has the key as its whole name, or else as its stem. Files whose loader defers count
+---only if no other does, so they neither win a key from another nor tie with it.
+---@param rm resman.Manager
+---@param folder resman.AssetFolder
+---@param listing resman.AssetListing
+---@param key string
+---@return resman.TypedFile?
+local function file_of_key(rm, folder, listing, key)
+  local whole = (listing.files[key] or key:find("[/|]")) and { key } or {}
+  return typed(rm, folder, whole, false)[1]
+    or file_of_stem(rm, folder, listing, key, false)
+    or typed(rm, folder, whole, true)[1]
+    or file_of_stem(rm, folder, listing, key, true)
 end
 
 ---@param folder resman.AssetFolder
@@ -150,8 +171,7 @@ local function learn(tree, folder, listing, key)
     rawset(folder.fields, key, fields)
     return fields
   end
-  local chosen = (listing.files[text] or text:find("[/|]")) and typed(rm, folder, { text })[1]
-    or file_of_stem(rm, folder, listing, text)
+  local chosen = file_of_key(rm, folder, listing, text)
   if not chosen then
     return nil
   end
@@ -172,7 +192,7 @@ local function call_folder(tree, folder, ...)
   if parent and first ~= nil and not rawequal(first, parent.fields) then -- as in `assets:fonts()`
     if folder.namesake == nil then
       local stem = folder.prefix:sub(#parent.prefix + 1, -2)
-      local chosen = file_of_stem(tree.rm, parent, list(tree, parent), stem)
+      local chosen = file_of_stem(tree.rm, parent, list(tree, parent), stem, false)
       folder.namesake = chosen and chosen.file or false
     end
     if folder.namesake then

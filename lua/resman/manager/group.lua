@@ -96,6 +96,18 @@ function Group:request(...)
   return borrowed
 end
 
+---The type that a glob loads one of its matches as. A file whose loader defers has none, unless the
+---glob spells its extension.
+---@param rm resman.Manager
+---@param glob string
+---@param name string
+---@return string?
+local function type_in_glob(rm, glob, name)
+  local type_name, defers = rm:_asset_type(name)
+  local is_wanted = not defers or glob:find("%.[^./*]+$")
+  return is_wanted and type_name or nil
+end
+
 ---Requests every file that matches and has a type.
 ---@param glob string
 ---@param options? resman.AddOptions
@@ -111,7 +123,7 @@ function Group:add(glob, options)
   end
   local added, request_options = {}, { priority = options.priority }
   for _, name in ipairs(matches) do
-    local type_name = options.type or self.rm:_asset_type(name)
+    local type_name = options.type or type_in_glob(self.rm, glob, name)
     if type_name then
       local handle
       handle, message, code =
