@@ -127,15 +127,29 @@ function core.is_pack(mount) end
 ---@return string? code
 function core.read_pack_entry(mount, name) end
 
---- Puts an opened mount on top of the others, with its folder `root` showing as `at`. One
---- that is attached already keeps its place.
+--- The SHA-256 of the manifest of the pack that a mount is a patch for, if it is one.
+---@param mount integer
+---@return string?
+function core.patch_base(mount) end
+
+--- Puts an opened mount among the others, with its folder `root` showing as `at`. One that is
+--- attached already keeps its place.
 ---@param mount integer
 ---@param at string
 ---@param root string
+---@param below? integer the mount that it goes just below; by default it goes on top
 ---@return true? ok
 ---@return string? message
 ---@return string? code
-function core.attach_mount(mount, at, root) end
+function core.attach_mount(mount, at, root, below) end
+
+---@param mount integer which is attached
+---@param below? integer as for `attach_mount`
+function core.move_mount(mount, below) end
+
+--- The attached mounts, from the bottom up.
+---@return integer[]
+function core.mount_order() end
 
 --- From now on, what is attached goes below this mount.
 ---@param mount integer

@@ -94,10 +94,7 @@ bool mount_place(struct mount *mount, const char *at, const char *root, struct e
     struct status status = {.kind = ENTRY_FOLDER};
     if (*root && !mount->source->type->stamp(mount->source, root, &status, error))
         return false;
-    bool is_patch = false;
-    if (status.kind != ENTRY_FOLDER && !source_test_patch(mount->source, &is_patch, error))
-        return false;
-    if (status.kind != ENTRY_FOLDER && !is_patch)
+    if (status.kind != ENTRY_FOLDER && !source_patch_base(mount->source))
         return fail(error, ERROR_NOT_FOUND, "it has no folder '%s'", root);
     return (replace(&mount->at, at) && replace(&mount->root, root)) || fail_out_of_memory(error);
 }

@@ -79,14 +79,16 @@ uint64_t vfs_open(struct vfs *vfs, const char *path, const struct opening *openi
     return vfs_add(vfs, path, mount_new(path, path, opening, error), error);
 }
 
-static void put_in_stack(struct vfs *vfs, struct mount *mount) {
-    struct link *above = &vfs->attached;
+static void put_in_stack(struct vfs *vfs, struct mount *mount, uint64_t below) {
+    list_remove(&mount->in_stack);
+    struct mount *cover = below ? with_id(&vfs->attached, below) : NULL;
+    struct link *above = cover ? &cover->in_stack : &vfs->attached;
     while (above->previous != &vfs->attached && mount_of(above->previous)->stays_on_top)
         above = above->previous;
     list_append(above, &mount->in_stack); /* the list is a ring, so this is just below `above` */
 }
 
-bool vfs_attach(struct vfs *vfs, uint64_t id, const char *at, const char *root,
+bool vfs_attach(struct vfs *vfs, uint64_t id, const char *at, const char *root, uint64_t below,
                 struct error *error) {
     struct mount *mount = find_mount(vfs, id);
     if (!mount)
@@ -96,9 +98,29 @@ bool vfs_attach(struct vfs *vfs, uint64_t id, const char *at, const char *root,
         return fail_to_mount(error, mount->label);
     bool was_attached = !with_id(&vfs->opened, id);
     if (!was_attached)
-        put_in_stack(vfs, mount);
+        put_in_stack(vfs, mount, below);
     watcher_remap(vfs->watcher, mount, was_attached);
     return true;
+}
+
+void vfs_move(struct vfs *vfs, uint64_t id, uint64_t below) {
+    struct mount *mount = with_id(&vfs->attached, id);
+    if (!mount || id == below)
+        return;
+    const struct link *was_above = mount->in_stack.next;
+    put_in_stack(vfs, mount, below);
+    if (mount->in_stack.next != was_above)
+        watcher_remap(vfs->watcher, mount, false);
+}
+
+size_t vfs_order(const struct vfs *vfs, uint64_t *ids, size_t most) {
+    size_t count = 0;
+    LIST_EACH (at, &vfs->attached) {
+        if (count < most)
+            ids[count] = mount_of(at)->id;
+        count++;
+    }
+    return count;
 }
 
 void vfs_keep_on_top(struct vfs *vfs, uint64_t id) {

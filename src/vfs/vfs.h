@@ -56,10 +56,17 @@ void vfs_free(struct vfs *vfs);
 uint64_t vfs_open(struct vfs *vfs, const char *path, const struct opening *opening,
                   struct error *error);
 
-/* Puts an opened mount on top, showing its folder `root` as the folder `at`. One that is attached
- * already keeps its place in the stack. */
-bool vfs_attach(struct vfs *vfs, uint64_t id, const char *at, const char *root,
+/* Puts an opened mount just below the mount `below`, or for 0 on top, showing its folder `root` as
+ * the folder `at`. One that is attached already keeps its place in the stack. */
+bool vfs_attach(struct vfs *vfs, uint64_t id, const char *at, const char *root, uint64_t below,
                 struct error *error);
+
+/* Gives an attached mount another such place. */
+void vfs_move(struct vfs *vfs, uint64_t id, uint64_t below);
+
+/* Fills in at most `most` ids of the attached mounts, from the bottom. Returns how many there are.
+ */
+size_t vfs_order(const struct vfs *vfs, uint64_t *ids, size_t most);
 
 /* From now on, what is attached goes below this mount. */
 void vfs_keep_on_top(struct vfs *vfs, uint64_t id);

@@ -121,6 +121,31 @@ function Manager:_add_ids(key, entries, at, may_remove)
   return true
 end
 
+---Gives a mount's ids the place among the others that its files have.
+---@param key integer the mount's
+function Manager:_order_ids(key)
+  local list, before = self._mounted_ids or {}, {}
+  for _, mounted in ipairs(list) do
+    for id in pairs(mounted.key == key and mounted.ids or {}) do
+      before[id] = find(self, id) or false
+    end
+  end
+  if next(before) == nil then
+    return
+  end
+  local height, changed = {}, {}
+  for place, other in ipairs(self._core.mount_order()) do
+    height[other] = place
+  end
+  table.sort(list, function(a, b)
+    return (height[a.key] or math.huge) < (height[b.key] or math.huge)
+  end)
+  for id, meaning in pairs(before) do
+    changed[id] = (find(self, id) or false) ~= meaning or nil
+  end
+  announce_all(self, changed)
+end
+
 ---The ids that the mounts define between them, as a resources.json would give them.
 ---@return table<string, resman.IdDefinition>
 function Manager:_ids_of_mounts()

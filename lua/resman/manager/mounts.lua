@@ -9,11 +9,14 @@ local wrapper = require("resman.manager.wrapper")
 ---@field key? string the 32 bytes that open an encrypted pack
 ---@field nested? boolean the source is the name of a mounted file, and no path
 ---@field bytes? string the archive itself, for which the source is only a label
+---@field under_mods? boolean it goes below the mods, and not on top
 
 ---@class resman.InnerMountOptions: resman.MountOptions
 ---@field foreign? boolean it was not made for resman, so its resources.json may mean anything
 ---@field contained? boolean follow no symbolic links
 ---@field unwrap? boolean look for a wrapper folder even where no mod.json shows one
+---@field is_mod? boolean
+---@field below? integer the key of the mount that it goes just below
 
 ---@class resman.Mount
 ---@field source string as it was given
@@ -21,9 +24,10 @@ local wrapper = require("resman.manager.wrapper")
 ---@field depth integer how many mounts it lies in
 ---@field at? string
 ---@field has_root? boolean whether it has a root, or is a mod and finds its own
+---@field is_mod? boolean
 
 ---@class resman.Manager
----@field _mounts table<integer, resman.Mount>? by key; a later mount has a higher one
+---@field _mounts table<integer, resman.Mount>? by key; `core.mount_order` gives their order
 ---@field _game_source? string the game, if a back end has mounted only a folder of it
 ---@field _preferred_root? string a folder that mounts start from if they have it
 local Manager = {}
@@ -34,6 +38,7 @@ local MOUNT_OPTIONS = {
   key = check.string,
   nested = check.boolean,
   bytes = check.string,
+  under_mods = check.boolean,
 }
 
 ---@param core resman.Core
@@ -127,6 +132,16 @@ local function prepare(rm, key, source, options)
 end
 
 ---@param rm resman.Manager
+---@return integer? key
+local function lowest_mod(rm)
+  for _, key in ipairs(rm._core.mount_order()) do
+    if rm._mounts[key] and rm._mounts[key].is_mod then
+      return key
+    end
+  end
+end
+
+---@param rm resman.Manager
 ---@param key integer
 ---@param source string
 ---@param options resman.InnerMountOptions
@@ -146,8 +161,18 @@ local function attach(rm, key, source, options, depth)
     depth = depth,
     at = at,
     has_root = options.root ~= nil or options.unwrap or root ~= "",
+    is_mod = options.is_mod,
   }
-  return rm._core.attach_mount(key, at, root --[[@as string]])
+  local below = options.below or options.under_mods and lowest_mod(rm) or nil
+  local ok, message
+  ok, message, code = rm._core.attach_mount(key, at, root --[[@as string]], below)
+  if ok and below then
+    rm:_order_ids(key)
+  end
+  if ok and rm._core.patch_base(key) then
+    require("resman.manager.patch_base").check(rm, key)
+  end
+  return ok, message, code
 end
 
 ---@param rm resman.Manager
@@ -181,8 +206,18 @@ function Manager:_prefer_root(root)
         self:_log("warning", ("%s: %s"):format(mount.source, message))
       end
       mount.has_root = core.attach_mount(key, "", root)
+      self:_order_ids(key)
     end
   end
+  self:_forget_assets()
+end
+
+---Gives a mount and its ids another place. Only what that changes is reloaded.
+---@param key integer
+---@param below? integer the key of the mount that it goes just below; by default it goes on top
+function Manager:_move_mount(key, below)
+  self._core.move_mount(key, below)
+  self:_order_ids(key)
   self:_forget_assets()
 end
 
@@ -221,7 +256,7 @@ function Manager:_mount(source, options)
   return nil, message, code
 end
 
----Puts a folder or an archive on top of the mounts so far.
+---Puts a folder or an archive on top of the mounts so far, or below the mods.
 ---@param source string
 ---@param options? resman.MountOptions
 ---@return true? ok

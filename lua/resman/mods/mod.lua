@@ -199,7 +199,7 @@ local function start(mod)
   local rm, manifest = mod.rm, mod.manifest
   local chunk = manifest.script and unwrap(mod.sandbox:compile(manifest.script, manifest.main))
   manifest.script = nil
-  mod.mount = unwrap(rm:_mount(manifest.source, { unwrap = true, contained = true }))
+  mod.mount = unwrap(rm:_mount(manifest.source, { unwrap = true, contained = true, is_mod = true }))
   if chunk then
     run_module(mod, manifest.main, chunk)
   end

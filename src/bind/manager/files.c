@@ -342,6 +342,15 @@ static int files_is_pack(struct call *call) {
     return 1;
 }
 
+static int files_patch_base(struct call *call) {
+    const struct source *source =
+        vfs_source(manager_vfs(call->manager), optional_mount(call->L, 1));
+    if (!source || !source_patch_base(source))
+        return 0;
+    text_add(&call->text, "%s", source_patch_base(source));
+    return call->text.failed ? 0 : push_text(call);
+}
+
 static int files_read_pack_entry(struct call *call) {
     const struct source *source =
         vfs_source(manager_vfs(call->manager), optional_mount(call->L, 1));
@@ -360,9 +369,33 @@ static int files_attach_mount(struct call *call) {
         return failed(call);
     text_add_bytes(&call->text, "", 1);
     size_t root = call->text.length;
+    uint64_t below = optional_mount(call->L, 4);
     return push_result(call, add_name(call, 3) &&
                                  vfs_attach(manager_vfs(call->manager), mount, call->text.chars,
-                                            call->text.chars + root, &call->error));
+                                            call->text.chars + root, below, &call->error));
+}
+
+static int files_move_mount(struct call *call) {
+    vfs_move(manager_vfs(call->manager), (uint64_t)luaL_checkinteger(call->L, 1),
+             optional_mount(call->L, 2));
+    return 0;
+}
+
+/* The ids are copied first, since a finalizer may unmount while the list is made. */
+static int files_mount_order(struct call *call) {
+    const struct vfs *vfs = manager_vfs(call->manager);
+    size_t count = vfs_order(vfs, NULL, 0);
+    uint64_t *ids = call->owned = calloc(count + 1, sizeof *ids);
+    if (!ids)
+        misuse(call->L, "out of memory");
+    call->free_owned = free;
+    vfs_order(vfs, ids, count);
+    lua_createtable(call->L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        lua_pushinteger(call->L, (lua_Integer)ids[i]);
+        lua_rawseti(call->L, -2, (int)i + 1);
+    }
+    return 1;
 }
 
 static int files_keep_on_top(struct call *call) {
@@ -392,8 +425,11 @@ const struct binding file_bindings[] = {
     {"open_bytes", .guarded = files_open_bytes},
     {"open_nested", .guarded = files_open_nested},
     {"is_pack", .guarded = files_is_pack},
+    {"patch_base", .guarded = files_patch_base},
     {"read_pack_entry", .guarded = files_read_pack_entry},
     {"attach_mount", .guarded = files_attach_mount},
+    {"move_mount", .guarded = files_move_mount},
+    {"mount_order", .guarded = files_mount_order},
     {"keep_on_top", .guarded = files_keep_on_top},
     {"close_mount", .guarded = files_close_mount},
     {0},

@@ -52,6 +52,20 @@ static bool find_format(const struct buffer *manifest, double *format, struct er
     return ok;
 }
 
+/* To save parsing here too: most packs never say "base", and our patches mostly say it first. */
+static bool find_base(const struct buffer *manifest, struct digest *base, struct error *error) {
+    const char *text = (const char *)manifest->bytes;
+    if (!strstr(text, "\"base\"") ||
+        sscanf(text, "{\"format\":%*[0-9], \"base\": \"%64[0-9a-f]", base->hex) == 1)
+        return true;
+    json_t *root = NULL;
+    bool ok = parse(manifest, &root, error);
+    const char *hex = json_string_value(json_object_get(root, "base"));
+    (void)snprintf(base->hex, sizeof base->hex, "%s", hex ? hex : "");
+    json_decref(root);
+    return ok;
+}
+
 static bool fail_unknown_format(double format, struct error *error) {
     return fail(error, ERROR_INVALID,
                 "the pack is of format %g, and this version of resman reads only formats %d and %d",
@@ -72,27 +86,18 @@ static bool unlock(const struct zip_directory *directory, struct key *key, struc
     return read_manifest(directory, key, manifest, error);
 }
 
-bool manifest_admit(const struct zip_directory *directory, struct key *key, struct error *error) {
+bool manifest_admit(const struct zip_directory *directory, struct key *key, struct digest *base,
+                    struct error *error) {
     struct buffer manifest = {0};
     double format = 0;
     bool ok = read_manifest(directory, &(struct key){0}, &manifest, error) &&
-              unlock(directory, key, &manifest, error) && find_format(&manifest, &format, error);
+              unlock(directory, key, &manifest, error) && find_format(&manifest, &format, error) &&
+              find_base(&manifest, base, error);
     buffer_release(&manifest);
     if (ok && format == 0)
         return fail(error, ERROR_INVALID, PACK_MANIFEST " gives no number for the pack's format");
     return ok &&
            (format == OLDEST_FORMAT || format == FORMAT || fail_unknown_format(format, error));
-}
-
-bool manifest_test_patch(const struct zip_directory *directory, const struct key *key,
-                         bool *is_patch, struct error *error) {
-    struct buffer manifest = {0};
-    json_t *root = NULL;
-    bool ok = read_manifest(directory, key, &manifest, error) && parse(&manifest, &root, error);
-    *is_patch = json_object_get(root, "base") != NULL;
-    json_decref(root);
-    buffer_release(&manifest);
-    return ok;
 }
 
 bool manifest_refuse_later(const struct zip_directory *directory, struct error *error) {

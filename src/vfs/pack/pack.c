@@ -30,6 +30,7 @@ struct pack {
     struct archive removed;
     struct zip_directory directory;
     struct opening opening;
+    struct digest base; /* only its `hex`, which is empty unless this is a patch */
 };
 
 static const struct zip_entry *find(const struct pack *pack, const char *name) {
@@ -134,12 +135,9 @@ bool source_is_pack(const struct source *source) {
     return source->type == &pack_type;
 }
 
-bool source_test_patch(const struct source *source, bool *is_patch, struct error *error) {
-    *is_patch = false;
-    if (!source_is_pack(source))
-        return true;
+const char *source_patch_base(const struct source *source) {
     const struct pack *pack = (const struct pack *)source;
-    return manifest_test_patch(&pack->directory, &pack->opening.key, is_patch, error);
+    return source_is_pack(source) && *pack->base.hex ? pack->base.hex : NULL;
 }
 
 static bool has_prefix(const char *name, const char *prefix) {
@@ -211,7 +209,8 @@ struct source *pack_open(struct slice file, const struct opening *opening, struc
     }
     pack->opening = *opening;
     if (!is_pack(&pack->directory, file, error) ||
-        !manifest_admit(&pack->directory, &pack->opening.key, error) || !read_index(pack, error)) {
+        !manifest_admit(&pack->directory, &pack->opening.key, &pack->base, error) ||
+        !read_index(pack, error)) {
         destroy(pack);
         return NULL;
     }

@@ -13,8 +13,9 @@ struct source *pack_open(struct slice file, const struct opening *opening, struc
 
 bool source_is_pack(const struct source *source);
 
-/* For any source. Slow for a pack. */
-bool source_test_patch(const struct source *source, bool *is_patch, struct error *error);
+/* The SHA-256, in hex, of the manifest of the pack that this one is a patch for. NULL for any
+ * source that is no patch. */
+const char *source_patch_base(const struct source *source);
 
 /* Adds the name of the entry that holds a file's part. */
 void pack_name_part(struct text *out, const char *path, const char *part);
