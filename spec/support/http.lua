@@ -35,9 +35,14 @@ end
 ---   cut, stall         how many bytes it sends before it hangs up, or falls silent
 ---   silent             not even a status
 ---   pieces             how many it is sent in, with pauses
+---   cut_head           how many bytes of its header it sends before it hangs up
+---   fields             more header fields, by name
+---   success            the status of a whole file, instead of 200
+---   from, at_most      where a range starts, whatever was asked for, and its most bytes
+---   total              what a range gives as the file's size
 ---   ignores_range, no_length
---- Returns the `url`, `requests()` (the offset that each asked for), `stop()`, and the path of
---- the `certificate`.
+--- Returns the `url`, `requests()` (the offset that each asked for), `heads()` (all their lines),
+--- `stop()`, and the path of the `certificate`.
 function http.serve(body, plan)
   local home = folder { body = body, ["plan.lua"] = "return " .. spell(plan) }
   if plan.tls then
@@ -56,6 +61,10 @@ function http.serve(body, plan)
     end
   end
   cleanup.defer(server.stop)
+
+  function server.heads()
+    return home:read("heads")
+  end
 
   function server.requests()
     local offsets = {}

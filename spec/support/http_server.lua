@@ -5,24 +5,39 @@ local socket = require("socket")
 local plan = dofile("plan.lua")
 local body = assert(io.open("body", "rb")):read("*a")
 local log = assert(io.open("log", "w"))
+local heads = assert(io.open("heads", "w"))
 local stalled = {}
 
+-- The status, the header fields and the bytes for a request of the file.
+local function select_range(reply, from)
+  local bytes = reply.body or body
+  if from and from >= #bytes then
+    return 416, "", ""
+  elseif reply.ignores_range or not (from or reply.at_most) then
+    return reply.success or 200, "", bytes
+  end
+  from = reply.from or from or 0
+  local to = math.min(#bytes, from + (reply.at_most or #bytes))
+  local range = ("Content-Range: bytes %d-%d/%s\r\n"):format(from, to - 1, reply.total or #bytes)
+  return 206, range, bytes:sub(from + 1, to)
+end
+
 local function send(client, reply, from)
-  local status, bytes, headers = reply.status or 200, reply.body or body, ""
-  if status ~= 200 then
-    bytes = "an error page"
-    headers = reply.location and "Location: " .. reply.location .. "\r\n" or ""
-  elseif from and from >= #bytes then
-    status, bytes = 416, ""
-  elseif from and not reply.ignores_range then
-    headers = ("Content-Range: bytes %d-%d/%d\r\n"):format(from, #bytes - 1, #bytes)
-    status, bytes = 206, bytes:sub(from + 1)
+  local status, headers, bytes = reply.status, "", "an error page"
+  if not status then
+    status, headers, bytes = select_range(reply, from)
+  elseif reply.location then
+    headers = "Location: " .. reply.location .. "\r\n"
   end
   if not reply.no_length then
     headers = headers .. "Content-Length: " .. #bytes .. "\r\n"
   end
-  client:send(("HTTP/1.1 %d Reply\r\nConnection: close\r\n%s\r\n"):format(status, headers))
-  bytes = bytes:sub(1, reply.cut or reply.stall)
+  for name, value in pairs(reply.fields or {}) do
+    headers = headers .. name .. ": " .. value .. "\r\n"
+  end
+  local head = ("HTTP/1.1 %d Reply\r\nConnection: close\r\n%s\r\n"):format(status, headers)
+  client:send(head:sub(1, reply.cut_head))
+  bytes = bytes:sub(1, reply.cut_head and 0 or reply.cut or reply.stall)
   local piece = math.max(1, math.ceil(#bytes / (reply.pieces or 1)))
   for at = 1, #bytes, piece do
     socket.sleep(at > 1 and 0.03 or 0)
@@ -42,6 +57,7 @@ local function serve(client)
   client = not plan.tls and client or with_tls(client)
   local line, from = client and client:receive(), nil
   while line and line ~= "" do
+    heads:write(line, "\n"):flush()
     from = from or tonumber(line:match("^Range: bytes=(%d+)%-$") or "")
     line = client:receive()
   end

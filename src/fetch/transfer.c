@@ -35,50 +35,72 @@ bool transfer_fail_to_store(struct transfer *transfer) {
                          strerror(errno));
 }
 
-/* False if it was stopped meanwhile. */
-static bool rest(struct transfer *transfer, double seconds) {
+bool transfer_rest(struct transfer *transfer, double seconds) {
     for (double end = seconds_now() + seconds; !transfer->stop && seconds_now() < end;)
         sleep_for(nap_seconds);
     return !transfer->stop || transfer_fail(transfer, "cancelled", "it was cancelled");
 }
 
-/* Asks until the part has the wanted hash, or the server has no more. */
-static bool fill(struct transfer *transfer, bool *is_pieced) {
+/* What else than the server's file may be to blame for a wrong hash. */
+struct suspects {
+    bool joining;  /* the part is made of pieces, and an earlier one may be bad */
+    bool decoding; /* servers give a wrong coding, or one that belongs to the file, as of a .tar.gz
+                    */
+};
+
+/* Asks until the part has the wanted hash, or the server has no more. A reply without a length is
+ * taken to be cut short, unless the one before it ended at the same place. */
+static bool fill(struct transfer *transfer, struct suspects *suspects) {
     struct store *store = &transfer->store;
     const struct patience *patience = &transfer->patience;
-    int64_t furthest = store->size;
-    int in_a_row = 0;
-    *is_pieced = false;
-    for (int tries = 1; !store_has_wanted(store); tries++) {
-        *is_pieced = store->size > 0;
+    int64_t furthest = store->size, unsure_end = -1;
+    int in_a_row = 0, in_all = 0;
+    while (!store_has_wanted(store)) {
+        suspects->joining = store->size > 0;
         transfer->received = store->size;
-        enum reply reply = request_rest(transfer);
-        if (reply == REPLY_WHOLE || store_has_wanted(store))
+        struct reply reply = request_rest(transfer);
+        suspects->decoding = suspects->decoding || reply.was_decoded;
+        if (reply.kind == REPLY_WHOLE || store_has_wanted(store) ||
+            (reply.kind == REPLY_UNSURE && store->size == unsure_end && store->size > 0))
             return true;
-        in_a_row = store->size > furthest ? 1 : in_a_row + 1;
-        furthest = store->size > furthest ? store->size : furthest;
-        if (reply == REPLY_FAILED || in_a_row >= patience->in_a_row || tries >= patience->in_all ||
-            !rest(transfer, patience->pause * (1 << (in_a_row - 1))))
+        unsure_end = reply.kind == REPLY_UNSURE ? store->size : -1;
+        if (store->size > furthest) {
+            furthest = store->size;
+            in_a_row = 0;
+            if (reply.kind == REPLY_PIECE)
+                continue;
+        }
+        if (reply.kind == REPLY_FAILED || ++in_a_row >= patience->in_a_row ||
+            ++in_all >= patience->in_all)
+            return false;
+        double pause = patience->pause * (1 << (in_a_row - 1));
+        if (!transfer_rest(transfer, pause > reply.retry_after ? pause : reply.retry_after))
             return false;
     }
     return true;
 }
 
-/* A file that was pieced together gets a second chance: an earlier piece may be the bad one. */
+/* After a wrong hash the file gets one more chance for each suspect. */
 static bool download(struct transfer *transfer) {
     struct store *store = &transfer->store;
     char hash[HASH_DIGITS + 1];
-    bool is_pieced = true;
-    for (int round = 0; round < 2 && is_pieced; round++) {
-        if (!fill(transfer, &is_pieced))
+    for (bool has_blamed_joining = false;;) {
+        struct suspects suspects = {0};
+        if (!fill(transfer, &suspects))
             return false;
         if (store_has_wanted(store))
             return store_finish(store) || transfer_fail_to_store(transfer);
         store_spell_hash(store, hash);
         if (!store_start_over(store))
             return transfer_fail_to_store(transfer);
+        if (suspects.decoding)
+            transfer->keeps_coding = true;
+        else if (suspects.joining && !has_blamed_joining)
+            has_blamed_joining = true;
+        else
+            return transfer_fail(transfer, "invalid", "its SHA-256 is %s, not %s", hash,
+                                 store->wanted);
     }
-    return transfer_fail(transfer, "invalid", "its SHA-256 is %s, not %s", hash, store->wanted);
 }
 
 /* Another download of the same file, in any process, is waited for. */
@@ -88,7 +110,7 @@ static bool obtain(struct transfer *transfer) {
             return download(transfer);
         if (errno != EWOULDBLOCK)
             return transfer_fail_to_store(transfer);
-        if (!rest(transfer, nap_seconds))
+        if (!transfer_rest(transfer, nap_seconds))
             return false;
     }
     return true;

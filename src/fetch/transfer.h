@@ -17,6 +17,9 @@ struct transfer {
     struct patience patience;
     struct store store;
 
+    /* Its thread's. */
+    bool keeps_coding; /* a reply's Content-Encoding is not to be undone */
+
     /* Any thread may use these. */
     atomic_bool stop, is_done;
     _Atomic int64_t received, total; /* the total is 0 until it is known */
@@ -32,6 +35,9 @@ void *transfer_run(void *argument);
 /* Sets the outcome, and returns false. */
 bool transfer_fail(struct transfer *transfer, const char *code, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* Sleeps. Fails if the transfer is stopped meanwhile. */
+bool transfer_rest(struct transfer *transfer, double seconds);
 
 /* Fails with errno, as a fault of the cache. */
 bool transfer_fail_to_store(struct transfer *transfer);

@@ -11,6 +11,8 @@ local OPTIONS = {
   sha256 = check.string,
   cache = check.string,
   key = check.string,
+  mount = check.boolean,
+  under_mods = check.boolean,
   on_progress = check.callable,
   on_done = check.callable,
 }
@@ -48,7 +50,7 @@ local function check_self(self)
 end
 
 ---How far it was at the last `update` or `wait`.
----@return number fraction 1 once it is mounted, and not before
+---@return number fraction 1 once it has succeeded, and not before
 ---@return integer received bytes
 ---@return integer? total nil until the server has told
 function Download:progress()
@@ -69,7 +71,7 @@ function Download:cancel()
   end
 end
 
----@return true? mounted
+---@return true? succeeded
 ---@return string? message
 ---@return resman.Code? code
 function Download:wait()
@@ -95,8 +97,9 @@ local function advance(self)
   local is_done, received, total, cause, code = self._transfer:look()
   local has_moved = received ~= self._received or total ~= self._total
   self._received, self._total = received, total
-  if is_done and not code then
-    cause, code = select(2, rm:mount(self.path, { key = options.key }))
+  if is_done and not code and options.mount ~= false then
+    local how = { key = options.key, under_mods = options.under_mods }
+    cause, code = select(2, rm:mount(self.path, how))
   end
   if is_done then
     finish(self, cause, code)
@@ -196,10 +199,13 @@ function download.start(rm, url, options)
   local self = setmetatable({
     _rm = rm,
     _label = url:gsub("[?#].*", ""):gsub("//[^/]*@", "//"):gsub("%c", "?"),
-    _options = { key = options.key, on_progress = options.on_progress, on_done = options.on_done },
+    _options = {},
     _received = 0,
     _total = 0,
   }, download_meta)
+  for name in pairs(OPTIONS) do
+    self._options[name] = options[name]
+  end
   local has_module, curl = pcall(require, "resman.curl")
   if not url:lower():find("^https?://") then
     finish(self, "only http:// and https:// are allowed", "denied")

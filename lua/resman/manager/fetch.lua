@@ -4,6 +4,8 @@
 ---@field sha256 string the file's hash, in hex
 ---@field cache? string a folder on disk
 ---@field key? string for an encrypted pack
+---@field mount? boolean false leaves the file in the cache, and does not mount it
+---@field under_mods? boolean as for `mount`
 ---@field on_progress? fun(fraction: number, received: integer, total: integer?)
 ---@field on_done? fun(download: resman.Download, message: string?, code: resman.Code?)
 
