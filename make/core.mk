@@ -1,19 +1,25 @@
 # The native module that every program needs.
 
 LAYERS := base vfs core types bind
-CORE_SOURCES := $(sort $(wildcard $(LAYERS:%=src/%/*.c) $(LAYERS:%=src/%/*/*.c)))
-CORE_LIBRARIES := physfs sdl2 SDL2_image expat libzip jansson libutf8proc libdeflate libpng
+# The side of src/os that is built: posix or windows.
+SYSTEM ?= posix
+OS_SOURCES := $(sort $(wildcard src/os/*.c src/os/$(SYSTEM)/*.c))
+CORE_SOURCES := $(OS_SOURCES) $(sort $(wildcard $(LAYERS:%=src/%/*.c) $(LAYERS:%=src/%/*/*.c)))
+CORE_LIBRARIES := physfs sdl2 SDL2_image expat zlib jansson libutf8proc libdeflate libpng
 CORE_LIBRARIES += libgif libzstd libsodium liblzma
+# Those that pkg-config does not know.
+CORE_LDLIBS := -lbz2
 
 PACKAGES += lua5.4 liblua5.4-dev luajit libluajit-5.1-dev
 PACKAGES += libphysfs-dev libsdl2-dev libsdl2-image-dev libexpat1-dev
-PACKAGES += libzip-dev libjansson-dev libutf8proc-dev libdeflate-dev libpng-dev
+PACKAGES += zlib1g-dev libbz2-dev libjansson-dev libutf8proc-dev libdeflate-dev libpng-dev
 PACKAGES += libgif-dev libzstd-dev libsodium-dev liblzma-dev
 
 $(call module,MODULES,resman/core,$(CORE_SOURCES),$(CORE_LIBRARIES))
+$(OUT)/resman/core.so: MODULE_LDFLAGS += $(CORE_LDLIBS)
 
 # These are loaded on first use, and SDL2 comes with SDL2_image: see src/base/library.h.
-LATE_LIBRARIES := SDL2_image libzip liblzma
+LATE_LIBRARIES := SDL2_image liblzma
 ifeq ($(findstring LINKS_ALL_LIBRARIES,$(CPPFLAGS)),)
 $(OUT)/resman/core.so: LIBRARIES := $(filter-out $(LATE_LIBRARIES) sdl2,$(CORE_LIBRARIES))
 endif

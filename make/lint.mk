@@ -4,6 +4,7 @@ DEV_PACKAGES += clang-format clang-tidy lua-check
 
 LINT_FILES = $(or $(FILES),$(shell find $(wildcard src lua annotations spec bench examples) -type f))
 C_FILES = $(filter %.c %.h,$(LINT_FILES))
+WINDOWS_FILES = $(filter src/os/windows/% spec/support/windows/%,$(C_FILES))
 LUA_FILES = $(filter %.lua,$(LINT_FILES))
 WITH_TOOLS = PATH="$(TOOLS)/bin:$$PATH"
 
@@ -37,7 +38,7 @@ lint-types:
 	    --checklevel=Warning --logpath=$(abspath $(BUILD))/luals --metapath=$(abspath $(BUILD))/luals)
 
 lint-clang-tidy:
-	$Qecho $(filter %.c,$(C_FILES)) | xargs -r -n 1 -P "$$(nproc)" sh -c \
+	$Qecho $(filter-out $(WINDOWS_FILES),$(filter %.c,$(C_FILES))) | xargs -r -n 1 -P "$$(nproc)" sh -c \
 	    'clang-tidy --quiet "$$0" -- $(LANGUAGE_FLAGS) -DLATE_FILES= -fno-caret-diagnostics \
 	    $(call cflags_of,$(sort $(C_LIBRARIES)))'
 

@@ -9,9 +9,9 @@ $(call module,TEST_MODULES,spec/idle_clock,spec/support/idle_clock.c,)
 # A sanitized core is linked so that specs can make its calls fail: see spec/support/faults.c.
 ifneq ($(SANITIZE)$(COVERAGE),)
 WRAPPED := $(shell awk -F', ' '/^WRAP/ { print $$2 }' spec/support/faults.c)
-WRAPPED += XML_ParserCreate dlsym
+WRAPPED += XML_ParserCreate
 $(call module,TEST_MODULES,resman/core,spec/support/faults.c,$(CORE_LIBRARIES))
-$(OUT)/resman/core.so: MODULE_LDFLAGS := $(WRAPPED:%=-Wl,--wrap=%)
+$(OUT)/resman/core.so: MODULE_LDFLAGS += $(WRAPPED:%=-Wl,--wrap=%)
 endif
 
 # Tags choose the specs for each kind of build.

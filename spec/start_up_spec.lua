@@ -48,14 +48,12 @@ end)
 describe("a late library", function()
   it("is loaded only by what needs it #plain", function()
     local output = run([[
-      assert(rm:image("a.png") and rm:get("a.json"))
-      print(has("libSDL2"), has("libzip"))
-      assert(rm:mount("a.zip"))
-      print(has("libSDL2"), has("libzip"))
+      assert(rm:image("a.png"):save("saved.png") and rm:get("a.json") and rm:mount("a.zip"))
+      print(has("libSDL2"), has("liblzma"))
       assert(rm:image("1.ppm"))
       print(has("libSDL2_image"), has("libSDL2_mixer"), has("libSDL2_ttf"))
     ]])
-    assert.equal("false\tfalse\nfalse\ttrue\ntrue\tfalse\tfalse\n", output)
+    assert.equal("false\tfalse\ntrue\tfalse\tfalse\n", output)
   end)
 
   it("is loaded by several workers at once #threads", function()
@@ -79,15 +77,11 @@ describe("a late library", function()
     end
     local script = [[
       print(rm:image("1.ppm"))
-      print(rm:image("a.png"):save("saved.png"))
-      print(rm:mount("a.zip"))
       print(rm:image("a.png"):size())
     ]]
     local output = run(script, disk, { LD_LIBRARY_PATH = disk:file("lib") })
     local cause = ", which cannot be loaded %([^\n]*%.so[^\n]*%)"
     assert.matches("1.ppm: this needs libSDL2_image" .. cause .. "\n[^\n]*\tio\n", output)
-    assert.matches("saved.png: this needs libSDL2_image" .. cause .. "\tio\n", output)
-    assert.matches("a.zip: this needs libzip" .. cause .. "\tio\n", output)
     assert.matches("\n3\t2\n$", output)
   end)
 end)

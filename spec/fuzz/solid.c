@@ -9,7 +9,7 @@ enum {
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    struct slice archive = {.descriptor = -1, .memory = buffer_of(data, size), .size = size};
+    struct slice archive = {.memory = buffer_of(data, size), .size = size};
     struct layout layout = {0};
     struct solid *solid = solid_open(archive);
     EXPECT(layout_read(&layout, archive) == (solid != NULL));

@@ -12,7 +12,6 @@
 #include <stdbool.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <zip.h>
 
 enum kind {
     ALLOCATION,
@@ -61,17 +60,9 @@ WRAP(ssize_t, pread, (int file, void *into, size_t size, off_t offset), (file, i
      READ, -1)
 WRAP(PHYSFS_sint64, PHYSFS_readBytes, (PHYSFS_File *file, void *into, PHYSFS_uint64 size),
      (file, into, size), READ, (PHYSFS_setErrorCode(PHYSFS_ERR_IO), -1))
-WRAP(zip_int64_t, zip_fread, (zip_file_t *file, void *into, zip_uint64_t size), (file, into, size),
-     READ, (zip_error_set(zip_file_get_error(file), ZIP_ER_READ, EIO), -1))
 WRAP(int, pthread_create, (pthread_t *id, const pthread_attr_t *how, void *run(void *), void *data),
      (id, how, run, data), THREAD, EAGAIN)
 /* clang-format on */
-
-/* The linker cannot wrap the functions of a late library, which the core looks up by name. */
-void *__real_dlsym(void *library, const char *name);
-void *__wrap_dlsym(void *library, const char *name) {
-    return strcmp(name, "zip_fread") == 0 ? (void *)__wrap_zip_fread : __real_dlsym(library, name);
-}
 
 static void *library_malloc(size_t size) {
     return strikes(LIBRARY) ? NULL : __real_malloc(size);

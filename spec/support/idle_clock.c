@@ -76,7 +76,7 @@ static int show(lua_State *L) {
     return 0;
 }
 
-__attribute__((visibility("default"))) int luaopen_spec_idle_clock(lua_State *L) {
+EXPORTED int luaopen_spec_idle_clock(lua_State *L) {
     static const luaL_Reg functions[] = {{"attach", attach}, {"show", show}, {NULL, NULL}};
     lua_newtable(L);
     luaL_setfuncs(L, functions, 0);

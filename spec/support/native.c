@@ -186,7 +186,7 @@ static int run_in_child(lua_State *L) {
     return 1;
 }
 
-__attribute__((visibility("default"))) int luaopen_spec_native(lua_State *L) {
+EXPORTED int luaopen_spec_native(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"crc32", string_crc},
         {"compress", string_compress},

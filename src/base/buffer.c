@@ -1,7 +1,7 @@
 #include "base/buffer.h"
 
 #include "base/memo.h"
-#include "base/pages.h"
+#include "os/pages.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

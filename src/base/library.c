@@ -9,8 +9,9 @@ bool library_load(struct library *library, struct error *error) {
 
 #else
 
-#include <dlfcn.h>
-#include <pthread.h>
+#include "os/process.h"
+#include "os/thread.h"
+
 #include <string.h>
 
 /* The build lists the files that the linker would have named, each with its version. */
@@ -24,23 +25,23 @@ static const char *file_of(const struct library *library) {
 
 /* The library is never closed, since another manager may be using it. */
 static bool open_library(const struct library *library, struct error *error) {
-    void *handle = dlopen(file_of(library), RTLD_LAZY | RTLD_LOCAL), *function = handle;
+    void *handle = process_load_library(file_of(library), library->rival), *function = handle;
     for (size_t i = 0; function && library->symbols[i]; i++) {
-        function = dlsym(handle, library->symbols[i]);
+        function = process_find_symbol(handle, library->symbols[i]);
         memcpy((void **)library->functions + i, &function, sizeof function);
     }
     return function || fail(error, ERROR_IO, "this needs %s, which cannot be loaded (%s)",
-                            library->name, dlerror());
+                            library->name, process_loading_problem());
 }
 
 bool library_load(struct library *library, struct error *error) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct lock lock = {LOCK_INITIAL};
     if (library->is_loaded)
         return true;
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     bool is_loaded = library->is_loaded || open_library(library, error);
     library->is_loaded = is_loaded;
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
     return is_loaded;
 }
 

@@ -11,7 +11,8 @@
 #include <stddef.h>
 
 struct library {
-    const char *name;           /* how the name of its file begins, such as "libzip" */
+    const char *name;           /* how the name of its file begins, such as "liblzma" */
+    const char *rival;          /* for process_load_library */
     const char *const *symbols; /* ended by NULL */
     void *functions;            /* the struct, with a pointer for each symbol in turn */
     atomic_bool is_loaded;
@@ -36,8 +37,8 @@ bool library_load(struct library *library, struct error *error);
     extern struct calls##_functions { EACH(LIBRARY_POINTER) } calls;                               \
     extern struct library calls##_library
 
-#define DEFINE_LIBRARY(calls, EACH, name)                                                          \
+#define DEFINE_LIBRARY(calls, EACH, name, rival)                                                   \
     struct calls##_functions calls = {EACH(LIBRARY_ADDRESS)};                                      \
-    struct library calls##_library = {name, (const char *const[]){EACH(LIBRARY_SYMBOL) NULL},      \
-                                      &calls, false}
+    struct library calls##_library = {                                                             \
+        name, rival, (const char *const[]){EACH(LIBRARY_SYMBOL) NULL}, &calls, false}
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -1,6 +1,7 @@
 #include "base/memo.h"
 
-#include <pthread.h>
+#include "os/thread.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +10,7 @@ enum {
 };
 
 struct memo {
-    pthread_mutex_t lock;
+    struct lock lock;
     struct link items; /* the longest unused first */
     size_t count, bytes;
     struct map shown;
@@ -33,7 +34,7 @@ static void drop_oldest(struct memo *memo, struct link *dropped) {
 
 /* Giving memory back is slow, so nobody is kept waiting for it. */
 static void unlock_and_release(struct memo *memo, struct link *dropped) {
-    pthread_mutex_unlock(&memo->lock);
+    lock_release(&memo->lock);
     for (struct link *link; (link = list_pop(dropped));)
         memo_release(item_of(link));
 }
@@ -41,7 +42,7 @@ static void unlock_and_release(struct memo *memo, struct link *dropped) {
 struct memo *memo_new(void) {
     struct memo *memo = calloc(1, sizeof *memo);
     if (memo) {
-        memo->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+        memo->lock = (struct lock){LOCK_INITIAL};
         list_init(&memo->items);
     }
     return memo;
@@ -51,7 +52,6 @@ void memo_free(struct memo *memo) {
     for (struct link *link; (link = list_pop(&memo->items));)
         memo_release(item_of(link));
     map_clear(&memo->shown, NULL);
-    pthread_mutex_destroy(&memo->lock);
     free(memo);
 }
 
@@ -64,7 +64,7 @@ void memo_add(struct memo *memo, struct memo_item *item) {
     atomic_init(&item->references, 1 + is_shared);
     if (!is_shared)
         return;
-    pthread_mutex_lock(&memo->lock);
+    lock_take(&memo->lock);
     mark_used(memo, item);
     memo->count++;
     memo->bytes += item->bytes;
@@ -88,17 +88,17 @@ static void hide(struct memo *memo, struct memo_item *item) {
 void memo_show(struct memo *memo, struct memo_item *item) {
     atomic_init(&item->references, 1);
     item->shown_in = memo;
-    pthread_mutex_lock(&memo->lock);
+    lock_take(&memo->lock);
     hide(memo, find_shown(memo, item->key));
     if (!map_add(&memo->shown, &item->in_shown, item->key, strlen(item->key)))
         item->in_shown.key = NULL;
-    pthread_mutex_unlock(&memo->lock);
+    lock_release(&memo->lock);
 }
 
 void memo_hide(struct memo_item *item) {
-    pthread_mutex_lock(&item->shown_in->lock);
+    lock_take(&item->shown_in->lock);
     hide(item->shown_in, item);
-    pthread_mutex_unlock(&item->shown_in->lock);
+    lock_release(&item->shown_in->lock);
 }
 
 static struct memo_item *find_kept(struct memo *memo, const char *key) {
@@ -112,13 +112,13 @@ static struct memo_item *find_kept(struct memo *memo, const char *key) {
 }
 
 struct memo_item *memo_find(struct memo *memo, const char *key) {
-    pthread_mutex_lock(&memo->lock);
+    lock_take(&memo->lock);
     struct memo_item *found = find_shown(memo, key);
     if (!found)
         found = find_kept(memo, key);
     if (found)
         atomic_fetch_add(&found->references, 1);
-    pthread_mutex_unlock(&memo->lock);
+    lock_release(&memo->lock);
     return found;
 }
 
@@ -126,12 +126,12 @@ struct memo_item *memo_find(struct memo *memo, const char *key) {
 void memo_release(struct memo_item *item) {
     struct memo *memo = item->shown_in;
     if (memo)
-        pthread_mutex_lock(&memo->lock);
+        lock_take(&memo->lock);
     bool was_last = atomic_fetch_sub(&item->references, 1) == 1;
     if (memo) {
         if (was_last)
             hide(memo, item);
-        pthread_mutex_unlock(&memo->lock);
+        lock_release(&memo->lock);
     }
     if (was_last)
         item->destroy(item);
@@ -140,7 +140,7 @@ void memo_release(struct memo_item *item) {
 void memo_trim(struct memo *memo) {
     struct link dropped;
     list_init(&dropped);
-    pthread_mutex_lock(&memo->lock);
+    lock_take(&memo->lock);
     while (memo->count > 0 && !item_of(memo->items.next)->used)
         drop_oldest(memo, &dropped);
     LIST_EACH (at, &memo->items)

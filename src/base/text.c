@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 static bool make_room(struct text *text, size_t count) {
     char *chars = text->failed
@@ -74,4 +75,17 @@ char *string_copy(const char *bytes, size_t count) {
         copy[count] = '\0';
     }
     return copy;
+}
+
+size_t utf8_valid_length(const uint8_t *bytes, size_t count) {
+    size_t at = 0;
+    for (utf8proc_ssize_t length = 0; at < count; at += (size_t)length) {
+        utf8proc_int32_t character;
+        length = bytes[at] < 0x80
+                     ? 1
+                     : utf8proc_iterate(bytes + at, (utf8proc_ssize_t)(count - at), &character);
+        if (length < 0)
+            break;
+    }
+    return at;
 }

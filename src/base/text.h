@@ -1,11 +1,12 @@
 /* A growing string. A failed allocation sticks, so callers add freely and check once. */
 #pragma once
 
+#include "os/system.h"
+
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
-
-#define PRINTF_LIKE(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
+#include <stdint.h>
 
 /* Zero is the empty text. */
 struct text {
@@ -28,3 +29,6 @@ void text_clear(struct text *text);
 
 /* A new string of the first `count` bytes, or NULL. */
 char *string_copy(const char *bytes, size_t count);
+
+/* How many of the bytes, from the start, are whole characters of UTF-8. */
+size_t utf8_valid_length(const uint8_t *bytes, size_t count);

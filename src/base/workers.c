@@ -1,14 +1,11 @@
 #include "base/workers.h"
 
-#include "base/clock.h"
-#include "base/pages.h"
-#include "base/thread.h"
+#include "os/clock.h"
+#include "os/pages.h"
+#include "os/thread.h"
 
-#include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum {
     UNADOPTED_BYTES = 64 << 20,
@@ -17,8 +14,8 @@ enum {
 };
 
 struct workers {
-    pthread_mutex_t lock;
-    pthread_cond_t can_work, has_finished;
+    struct lock lock;
+    struct condition can_work, has_finished;
 
     /* Under the lock. */
     struct heap short_jobs, long_jobs; /* together, the queue */
@@ -35,7 +32,7 @@ struct workers {
 };
 
 static struct link all_workers = {&all_workers, &all_workers};
-static pthread_mutex_t all_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock all_lock = {LOCK_INITIAL};
 
 static struct job *job_of(const struct heap_node *node) {
     return CONTAINER_OF(node, struct job, in_queue);
@@ -106,7 +103,7 @@ static struct job *take_job(struct workers *workers, struct job *job) {
 
 static void hand_in(struct workers *workers, struct job *job) {
     if (!list_is_empty(&job->followers))
-        pthread_cond_broadcast(&workers->can_work);
+        condition_wake_all(&workers->can_work);
     for (struct link *link; (link = list_pop(&job->followers));) {
         job_in_list(link)->turn = JOB_HAS_FOLLOWED;
         enqueue(workers, job_in_list(link));
@@ -114,40 +111,40 @@ static void hand_in(struct workers *workers, struct job *job) {
     workers->busy--;
     workers->unadopted_bytes += job->bytes;
     list_append(&workers->finished, &job->in_list);
-    pthread_cond_broadcast(&workers->has_finished);
+    condition_wake_all(&workers->has_finished);
 }
 
 static void work(void *argument) {
     struct workers *workers = argument;
-    pthread_mutex_lock(&workers->lock);
+    lock_take(&workers->lock);
     while (!workers->stopping) {
         if (workers->is_forking || !may_start_work(workers)) {
-            pthread_cond_wait(&workers->can_work, &workers->lock);
+            condition_wait(&workers->can_work, &workers->lock);
             continue;
         }
         struct job *job = take_job(workers, first_job(workers));
         if (!job)
             continue;
         workers->at_work++;
-        pthread_mutex_unlock(&workers->lock);
+        lock_release(&workers->lock);
         job->run(job);
-        pthread_mutex_lock(&workers->lock);
+        lock_take(&workers->lock);
         workers->at_work--;
         hand_in(workers, job);
     }
-    pthread_mutex_unlock(&workers->lock);
+    lock_release(&workers->lock);
 }
 
 /* A child of `fork` has none of its parent's threads. So the fork waits until every worker is
  * between jobs, where it holds no lock of any library, and the child starts workers of its own. */
 static void before_fork(void) {
-    pthread_mutex_lock(&all_lock);
+    lock_take(&all_lock);
     LIST_EACH (at, &all_workers) {
         struct workers *workers = CONTAINER_OF(at, struct workers, in_process);
-        pthread_mutex_lock(&workers->lock);
+        lock_take(&workers->lock);
         workers->is_forking = true;
         while (workers->at_work > 0)
-            pthread_cond_wait(&workers->has_finished, &workers->lock);
+            condition_wait(&workers->has_finished, &workers->lock);
     }
 }
 
@@ -155,23 +152,23 @@ static void after_fork(void) {
     LIST_EACH (at, &all_workers) {
         struct workers *workers = CONTAINER_OF(at, struct workers, in_process);
         workers->is_forking = false;
-        pthread_cond_broadcast(&workers->can_work);
-        pthread_mutex_unlock(&workers->lock);
+        condition_wake_all(&workers->can_work);
+        lock_release(&workers->lock);
     }
-    pthread_mutex_unlock(&all_lock);
+    lock_release(&all_lock);
 }
 
 static void after_fork_in_child(void) {
     LIST_EACH (at, &all_workers) {
         struct workers *workers = CONTAINER_OF(at, struct workers, in_process);
         workers->started = 0;
-        workers->can_work = workers->has_finished = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+        workers->can_work = workers->has_finished = (struct condition){CONDITION_INITIAL};
     }
     after_fork();
 }
 
 __attribute__((constructor)) static void prepare_for_forks(void) {
-    pthread_atfork(before_fork, after_fork, after_fork_in_child);
+    thread_on_fork(before_fork, after_fork, after_fork_in_child);
 }
 
 struct workers *workers_new(int threads) {
@@ -187,24 +184,24 @@ struct workers *workers_new(int threads) {
     list_init(&workers->running);
     list_init(&workers->finished);
     list_init(&workers->in_process);
-    workers->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    workers->can_work = workers->has_finished = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-    pthread_mutex_lock(&all_lock);
+    workers->lock = (struct lock){LOCK_INITIAL};
+    workers->can_work = workers->has_finished = (struct condition){CONDITION_INITIAL};
+    lock_take(&all_lock);
     list_append(&all_workers, &workers->in_process);
-    pthread_mutex_unlock(&all_lock);
+    lock_release(&all_lock);
     return workers;
 }
 
 void workers_free(struct workers *workers) {
     if (!workers)
         return;
-    pthread_mutex_lock(&all_lock);
+    lock_take(&all_lock);
     list_remove(&workers->in_process);
-    pthread_mutex_unlock(&all_lock);
-    pthread_mutex_lock(&workers->lock);
+    lock_release(&all_lock);
+    lock_take(&workers->lock);
     workers->stopping = true;
-    pthread_cond_broadcast(&workers->can_work);
-    pthread_mutex_unlock(&workers->lock);
+    condition_wake_all(&workers->can_work);
+    lock_release(&workers->lock);
     for (size_t i = 0; i < workers->started; i++)
         thread_join(&workers->threads[i]);
     while (workers->queued > 0) {
@@ -214,9 +211,6 @@ void workers_free(struct workers *workers) {
     }
     for (struct link *link; (link = list_pop(&workers->finished));)
         job_free(job_in_list(link));
-    pthread_cond_destroy(&workers->has_finished);
-    pthread_cond_destroy(&workers->can_work);
-    pthread_mutex_destroy(&workers->lock);
     free(workers);
 }
 
@@ -224,18 +218,18 @@ void workers_submit(struct workers *workers, struct job *job, struct rank rank) 
     job->rank = rank;
     list_init(&job->in_list);
     list_init(&job->followers);
-    pthread_mutex_lock(&workers->lock);
+    lock_take(&workers->lock);
     enqueue(workers, job);
-    pthread_mutex_unlock(&workers->lock);
+    lock_release(&workers->lock);
 }
 
 void workers_wake(struct workers *workers) {
-    pthread_mutex_lock(&workers->lock);
+    lock_take(&workers->lock);
     size_t needed = has_work(workers) ? workers->queued + workers->busy : 0;
     bool may_start = may_start_work(workers);
-    pthread_mutex_unlock(&workers->lock);
+    lock_release(&workers->lock);
     if (may_start)
-        pthread_cond_broadcast(&workers->can_work);
+        condition_wake_all(&workers->can_work);
     while (workers->started < needed && workers->started < workers->wanted) {
         if (thread_start(&workers->threads[workers->started], work, workers))
             workers->started++;
@@ -249,7 +243,7 @@ bool workers_have_threads(const struct workers *workers) {
 }
 
 void workers_rerank(struct workers *workers, struct job *job, struct rank rank) {
-    pthread_mutex_lock(&workers->lock);
+    lock_take(&workers->lock);
     if (heap_contains(queue_of(workers, job), &job->in_queue)) {
         heap_remove(queue_of(workers, job), &job->in_queue);
         job->rank = rank;
@@ -257,19 +251,19 @@ void workers_rerank(struct workers *workers, struct job *job, struct rank rank) 
     } else if (job->turn == JOB_FOLLOWING) {
         job->rank = rank;
     }
-    pthread_mutex_unlock(&workers->lock);
+    lock_release(&workers->lock);
 }
 
 void workers_abandon(struct workers *workers, struct job *job) {
     job->owner = NULL;
-    pthread_mutex_lock(&workers->lock);
+    lock_take(&workers->lock);
     bool queued = heap_contains(queue_of(workers, job), &job->in_queue);
     if (queued)
         unqueue(workers, job);
     bool following = job->turn == JOB_FOLLOWING;
     if (following)
         list_remove(&job->in_list);
-    pthread_mutex_unlock(&workers->lock);
+    lock_release(&workers->lock);
     if (queued || following)
         job_free(job);
 }
@@ -286,54 +280,41 @@ static struct job *job_for_helper(const struct workers *workers, const struct ra
 }
 
 bool workers_help(struct workers *workers, const struct rank *bar) {
-    pthread_mutex_lock(&workers->lock);
+    lock_take(&workers->lock);
     struct job *job = job_for_helper(workers, bar);
     while (job && !take_job(workers, job))
         job = job_for_helper(workers, bar);
-    pthread_mutex_unlock(&workers->lock);
+    lock_release(&workers->lock);
     if (!job)
         return false;
     workers_wake(workers);
     job->run(job);
-    pthread_mutex_lock(&workers->lock);
+    lock_take(&workers->lock);
     hand_in(workers, job);
-    pthread_mutex_unlock(&workers->lock);
+    lock_release(&workers->lock);
     return true;
 }
 
-/* The result is at most a second away, so that little harm is done if someone sets the clock. */
-static struct timespec wall_time_of(double deadline) {
-    const long second = 1000000000;
-    double seconds = deadline - clock_seconds();
-    struct timespec time;
-    clock_gettime(CLOCK_REALTIME, &time);
-    time.tv_nsec += (long)(fmin(fmax(seconds, 0), 1) * (double)second);
-    time.tv_sec += time.tv_nsec / second;
-    time.tv_nsec %= second;
-    return time;
-}
-
 bool workers_wait(struct workers *workers, double deadline) {
-    struct timespec until = wall_time_of(deadline);
-    pthread_mutex_lock(&workers->lock);
+    lock_take(&workers->lock);
     bool finished = !list_is_empty(&workers->finished);
     bool coming = workers->busy > 0 || (workers->started > 0 && has_work(workers));
     if (!finished && coming) {
         workers->owner_sleeps = true;
         if (has_work(workers))
-            pthread_cond_broadcast(&workers->can_work);
-        pthread_cond_timedwait(&workers->has_finished, &workers->lock, &until);
+            condition_wake_all(&workers->can_work);
+        condition_wait_for(&workers->has_finished, &workers->lock, deadline - clock_seconds());
         workers->owner_sleeps = false;
     }
-    pthread_mutex_unlock(&workers->lock);
+    lock_release(&workers->lock);
     return finished || coming;
 }
 
 struct job *workers_collect(struct workers *workers) {
     for (;;) {
-        pthread_mutex_lock(&workers->lock);
+        lock_take(&workers->lock);
         struct link *link = list_pop(&workers->finished);
-        pthread_mutex_unlock(&workers->lock);
+        lock_release(&workers->lock);
         struct job *job = link ? job_in_list(link) : NULL;
         if (!job || job->owner)
             return job;
@@ -364,9 +345,9 @@ static void return_pages(struct workers *workers) {
 void workers_adopt(struct workers *workers, struct job *job) {
     if (!job)
         return;
-    pthread_mutex_lock(&workers->lock);
+    lock_take(&workers->lock);
     workers->unadopted_bytes -= job->bytes;
-    pthread_mutex_unlock(&workers->lock);
+    lock_release(&workers->lock);
     bool had_many_blocks = job->has_many_blocks;
     job_free(job);
     if (had_many_blocks)

@@ -9,12 +9,8 @@
 #define MANAGER lua_upvalueindex(2)
 #define BINDING lua_upvalueindex(3)
 
-/* Loaders that block on each other nest on the C stack, and may take this much of it. */
-enum {
-    MOST_STACK_BYTES = 1 << 20
-};
-
-/* Where the outermost guarded call of this thread is on that stack, whichever manager's it is. */
+/* Loaders that block on each other nest on the C stack. This is where the thread's outermost
+ * guarded call is on it, whichever manager's that is. */
 static _Thread_local uintptr_t outermost_frame;
 
 struct guarded {
@@ -150,7 +146,7 @@ int call_guarded(lua_State *L, int (*body)(struct call *)) {
 
 bool call_protected(struct manager *manager, void (*body)(lua_State *, void *context),
                     void *context, struct error *error) {
-    if (outermost_frame - (uintptr_t)__builtin_frame_address(0) > MOST_STACK_BYTES)
+    if (outermost_frame - (uintptr_t)__builtin_frame_address(0) > SPARE_STACK_BYTES)
         return error && fail(error, ERROR_LIMIT,
                              "loaders that block on each other have filled the C stack before "
                              "reaching limits.depth (%zu); ctx:get suspends a loader instead",

@@ -1,6 +1,8 @@
 /* What the bindings use of Lua 5.4, for LuaJIT too. */
 #pragma once
 
+#include "os/system.h"
+
 #include <lauxlib.h>
 #include <lua.h>
 

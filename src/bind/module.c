@@ -128,7 +128,7 @@ static int new_core(lua_State *L) {
     return 1;
 }
 
-__attribute__((visibility("default"))) int luaopen_resman_core(lua_State *L) {
+EXPORTED int luaopen_resman_core(lua_State *L) {
     lua_newtable(L);
     lua_pushcfunction(L, new_core);
     lua_setfield(L, -2, "new");

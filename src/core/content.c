@@ -1,5 +1,5 @@
-#include "base/clock.h"
 #include "core/resource.h"
+#include "os/clock.h"
 
 #include <stdlib.h>
 

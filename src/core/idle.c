@@ -1,5 +1,5 @@
-#include "base/clock.h"
 #include "core/resource.h"
+#include "os/clock.h"
 
 struct resource *resource_in_order(const struct link *link) {
     return CONTAINER_OF(link, struct resource, idle.in_order);

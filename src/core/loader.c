@@ -1,5 +1,5 @@
-#include "base/clock.h"
 #include "core/load.h"
+#include "os/clock.h"
 #include "vfs/name.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "core/reload.h"
 
-#include "base/clock.h"
 #include "core/lineage.h"
 #include "core/schedule.h"
 #include "core/verdict.h"
+#include "os/clock.h"
 
 #include <float.h>
 #include <math.h>

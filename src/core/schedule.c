@@ -1,7 +1,7 @@
 #include "core/schedule.h"
 
-#include "base/clock.h"
 #include "core/rank.h"
+#include "os/clock.h"
 
 #include <math.h>
 

@@ -2,11 +2,11 @@
  * functions. */
 #include "bind/compat.h"
 #include "fetch/transfer.h"
+#include "os/clock.h"
+#include "os/thread.h"
 
 #include <curl/curl.h>
 #include <errno.h>
-#include <pthread.h>
-#include <signal.h>
 #include <string.h>
 
 #define CLASS "resman.Transfer"
@@ -14,7 +14,7 @@
 /* Lua does not move a userdata, and this one's finalizer outwaits the thread. */
 struct box {
     struct transfer transfer;
-    pthread_t thread;
+    struct thread thread;
     bool has_thread;
     char strings[]; /* those that the transfer points to */
 };
@@ -26,17 +26,9 @@ static double number_field(lua_State *L, int table, const char *name) {
     return number;
 }
 
-/* The thread takes no signals: they are the host's, and a closed socket must not end the game. */
 static bool start_thread(struct box *box) {
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int cause = pthread_create(&box->thread, NULL, transfer_run, &box->transfer);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    box->has_thread = cause == 0;
-    return box->has_thread ||
-           transfer_fail(&box->transfer, "limit", "cannot start a thread: %s", strerror(cause));
+    box->has_thread = thread_start(&box->thread, transfer_run, &box->transfer);
+    return box->has_thread || transfer_fail(&box->transfer, "limit", "cannot start a thread");
 }
 
 static int start(lua_State *L) {
@@ -62,7 +54,7 @@ static int start(lua_State *L) {
         transfer->authorities = memcpy(box->strings + url_size, authorities, authorities_size);
     transfer->patience = patience;
     bool has_paths = store_init(&transfer->store, folder, hash, &transfer->stop) ||
-                     transfer_fail(transfer, "io", "the cache's path: %s", strerror(errno));
+                     transfer_fail(transfer, "io", "the cache's path: %s", os_describe(errno));
     if (!has_paths || !start_thread(box))
         transfer->is_done = true;
     lua_pushstring(L, transfer->store.path);
@@ -95,7 +87,7 @@ static int stop_and_join(lua_State *L) {
     struct box *box = check_box(L);
     box->transfer.stop = true;
     if (box->has_thread)
-        pthread_join(box->thread, NULL);
+        thread_join(&box->thread);
     box->has_thread = false;
     return 0;
 }
@@ -103,11 +95,11 @@ static int stop_and_join(lua_State *L) {
 static int nap(lua_State *L) {
     double seconds = luaL_checknumber(L, 1);
     if (seconds > 0 && seconds < 1)
-        sleep_for(seconds);
+        clock_nap(seconds);
     return 0;
 }
 
-__attribute__((visibility("default"))) int luaopen_resman_curl(lua_State *L) {
+EXPORTED int luaopen_resman_curl(lua_State *L) {
     static const luaL_Reg methods[] = {
         {"look", look}, {"stop", stop}, {"join", stop_and_join}, {"__gc", stop_and_join}, {0},
     };

@@ -1,6 +1,7 @@
 #include "fetch/request.h"
 
 #include "fetch/head.h"
+#include "os/clock.h"
 
 #include <curl/curl.h>
 #include <inttypes.h>
@@ -99,7 +100,7 @@ static size_t receive_head(char *line, size_t size, size_t count, void *context)
     if (request->head.is_complete && status >= HTTP_REDIRECTS && status < HTTP_CLIENT_ERRORS) {
         if (!check_retry_after(request) || !transfer_rest(request->transfer, retry_after(request)))
             return stop_as(request, REPLY_FAILED);
-        request->last_news = seconds_now();
+        request->last_news = clock_seconds();
     }
     return size * count;
 }
@@ -142,7 +143,7 @@ static size_t receive(char *bytes, size_t size, size_t count, void *context) {
     if (!store_add(&transfer->store, bytes + known, length - known))
         return stop_for_store(request);
     transfer->received = transfer->store.size;
-    request->last_news = seconds_now();
+    request->last_news = clock_seconds();
     return length;
 }
 
@@ -196,7 +197,7 @@ static CURLcode set_up(struct request *request) {
 /* libcurl's own blocking call looks up only once a second, which is too slow for `close`. */
 static CURLcode perform(struct request *request, CURLM *multi) {
     const struct transfer *transfer = request->transfer;
-    request->last_news = seconds_now();
+    request->last_news = clock_seconds();
     while (!transfer->stop) {
         int count = 0;
         if (curl_multi_perform(multi, &count))
@@ -204,7 +205,7 @@ static CURLcode perform(struct request *request, CURLM *multi) {
         const CURLMsg *end = curl_multi_info_read(multi, &count);
         if (end)
             return end->data.result;
-        if (seconds_now() - request->last_news > transfer->patience.timeout) {
+        if (clock_seconds() - request->last_news > transfer->patience.timeout) {
             snprintf(request->error, sizeof request->error, "timed out: no data for %g s",
                      transfer->patience.timeout);
             return CURLE_OPERATION_TIMEDOUT;

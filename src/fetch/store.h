@@ -2,21 +2,23 @@
  * only ever appears by a rename, so it is whole whenever the process dies. */
 #pragma once
 
-#include <limits.h>
+#include "os/files.h"
+
 #include <sodium.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 enum {
-    HASH_DIGITS = 2 * crypto_hash_sha256_BYTES
+    HASH_DIGITS = 2 * crypto_hash_sha256_BYTES,
+    LONGEST_PATH = 4096,
 };
 
 struct store {
-    char folder[PATH_MAX], path[PATH_MAX], part_path[PATH_MAX];
+    char folder[LONGEST_PATH], path[LONGEST_PATH], part_path[LONGEST_PATH];
     char wanted[HASH_DIGITS + 1];
     const atomic_bool *stop; /* ends the hashing of a file early */
-    int part;                /* locked while it is open; else -1 */
+    struct os_file part;     /* locked while it is open */
 
     /* Of what has been read or added. */
     int64_t size;
@@ -31,7 +33,7 @@ bool store_init(struct store *store, const char *folder, const char *wanted,
 /* Whether the finished file is there, and has the wanted hash. Not while the part is open. */
 bool store_is_finished(struct store *store);
 
-/* Makes the folder and the part if need be, and reads what the part has. Fails with EWOULDBLOCK
+/* Makes the folder and the part if need be, and reads what the part has. Fails with EBUSY
  * while another download has it, or has just finished. */
 bool store_open_part(struct store *store);
 

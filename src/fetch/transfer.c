@@ -1,25 +1,13 @@
 #include "fetch/transfer.h"
 
 #include "fetch/request.h"
+#include "os/clock.h"
 
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
-#include <time.h>
 
 static const double nap_seconds = 0.02;
-
-double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-void sleep_for(double seconds) {
-    time_t whole = (time_t)seconds;
-    nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
-}
 
 bool transfer_fail(struct transfer *transfer, const char *code, const char *format, ...) {
     va_list values;
@@ -32,12 +20,12 @@ bool transfer_fail(struct transfer *transfer, const char *code, const char *form
 
 bool transfer_fail_to_store(struct transfer *transfer) {
     return transfer_fail(transfer, "io", "cannot write %s: %s", transfer->store.part_path,
-                         strerror(errno));
+                         os_describe(errno));
 }
 
 bool transfer_rest(struct transfer *transfer, double seconds) {
-    for (double end = seconds_now() + seconds; !transfer->stop && seconds_now() < end;)
-        sleep_for(nap_seconds);
+    for (double end = clock_seconds() + seconds; !transfer->stop && clock_seconds() < end;)
+        clock_nap(nap_seconds);
     return !transfer->stop || transfer_fail(transfer, "cancelled", "it was cancelled");
 }
 
@@ -108,7 +96,7 @@ static bool obtain(struct transfer *transfer) {
     while (!store_is_finished(&transfer->store)) {
         if (store_open_part(&transfer->store))
             return download(transfer);
-        if (errno != EWOULDBLOCK)
+        if (errno != EBUSY)
             return transfer_fail_to_store(transfer);
         if (!transfer_rest(transfer, nap_seconds))
             return false;
@@ -116,7 +104,7 @@ static bool obtain(struct transfer *transfer) {
     return true;
 }
 
-void *transfer_run(void *argument) {
+void transfer_run(void *argument) {
     struct transfer *transfer = argument;
     if (obtain(transfer)) {
         transfer->code = NULL;
@@ -124,5 +112,4 @@ void *transfer_run(void *argument) {
     }
     store_close(&transfer->store);
     transfer->is_done = true;
-    return NULL;
 }

@@ -1,7 +1,8 @@
-/* Brings one file into a cache, on a thread of its own. It shares no code with the core. */
+/* Brings one file into a cache, on a thread of its own. It shares only src/os with the core. */
 #pragma once
 
 #include "fetch/store.h"
+#include "os/system.h"
 
 struct patience {
     double timeout; /* seconds without a byte */
@@ -26,21 +27,18 @@ struct transfer {
 
     /* To be read once it is done. */
     const char *code; /* one of the manager's; NULL for success */
-    char message[PATH_MAX + 256];
+    char message[LONGEST_PATH + 256];
 };
 
 /* A thread's function; its argument is the transfer. */
-void *transfer_run(void *argument);
+void transfer_run(void *argument);
 
 /* Sets the outcome, and returns false. */
 bool transfer_fail(struct transfer *transfer, const char *code, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    PRINTF_LIKE(3, 4);
 
 /* Sleeps. Fails if the transfer is stopped meanwhile. */
 bool transfer_rest(struct transfer *transfer, double seconds);
 
 /* Fails with errno, as a fault of the cache. */
 bool transfer_fail_to_store(struct transfer *transfer);
-
-double seconds_now(void);
-void sleep_for(double seconds);

@@ -111,7 +111,10 @@ static size_t length_that_fits(TTF_Font *font, const char *line) {
 
 static void draw_line(SDL_Renderer *renderer, TTF_Font *font, const char *line, SDL_Point at,
                       SDL_Color color) {
-    char *shown = strndup(line, length_that_fits(font, line));
+    size_t length = length_that_fits(font, line);
+    char *shown = calloc(length + 1, 1);
+    if (shown)
+        memcpy(shown, line, length);
     SDL_Surface *surface = shown ? TTF_RenderUTF8_Blended(font, shown, color) : NULL;
     SDL_Texture *texture = surface ? SDL_CreateTextureFromSurface(renderer, surface) : NULL;
     if (texture) {

@@ -200,7 +200,7 @@ const struct class screen_class = {
         },
 };
 
-__attribute__((visibility("default"))) int luaopen_resman_sdl_native(lua_State *L) {
+EXPORTED int luaopen_resman_sdl_native(lua_State *L) {
     lua_newtable(L);
     luaL_setfuncs(L,
                   (const luaL_Reg[]){{"open", open_window},

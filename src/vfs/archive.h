@@ -44,7 +44,7 @@ bool archive_list(struct source *source, const char *folder, entry_visitor visit
 bool archive_stamp(struct source *source, const char *path, struct status *status,
                    struct error *error);
 
-/* The kinds of archive. Each takes over the slice if it succeeds, and fails with
- * `invalid` if the file is not of its kind. */
+/* The kinds of archive. Each takes over the slice if it succeeds. The first fails as
+ * zip_directory_read does, and the second with `invalid` if the file is not of its kind. */
 struct source *zip_archive_open(struct slice file, struct error *error);
 struct source *physfs_archive_open(struct slice file, struct error *error);

@@ -1,80 +1,72 @@
 #include "vfs/disk.h"
 
 #include "base/hash.h"
+#include "os/clock.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 #define MILLISECOND UINT64_C(1000000) /* times here are in nanoseconds */
 #define SECOND (1000 * MILLISECOND)
-#define LONGEST_TICK (20 * MILLISECOND)
-
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#define st_ctim st_ctimespec
-#endif
+#define LONGEST_TICK (40 * MILLISECOND)
 
 int64_t slice_read(struct slice *slice, void *bytes, uint64_t count) {
     uint64_t left = slice->position < slice->size ? slice->size - slice->position : 0;
-    uint64_t wanted = count < left ? count : left;
-    uint64_t done = 0;
-    if (slice->memory.bytes && wanted > 0) {
-        memcpy(bytes, slice->memory.bytes + slice->start + slice->position, wanted);
-        done = wanted;
-    }
-    while (done < wanted) {
-        ssize_t got = pread(slice->descriptor, (char *)bytes + done, wanted - done,
-                            (off_t)(slice->start + slice->position + done));
-        if (got > 0)
-            done += (uint64_t)got;
-        else if (got == 0)
-            break;
-        else if (errno != EINTR)
-            return -1;
-    }
-    slice->position += done;
-    return (int64_t)done;
+    uint64_t wanted = count < left ? count : left, offset = slice->start + slice->position;
+    int64_t got = (int64_t)wanted;
+    if (wanted > 0 && slice->memory.bytes)
+        memcpy(bytes, slice->memory.bytes + offset, wanted);
+    else if (wanted > 0)
+        got = os_read(slice->file, offset, bytes, wanted);
+    slice->position += got > 0 ? (uint64_t)got : 0;
+    return got;
 }
 
 void slice_close(struct slice *slice) {
     if (slice->memory.bytes)
         buffer_release(&slice->memory);
     else
-        close(slice->descriptor);
+        os_close(&slice->file);
 }
 
-int disk_open(int folder, const char *path, int flags, struct stat *info, struct error *error) {
-    int descriptor = openat(folder, path, flags | O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (descriptor < 0 || fstat(descriptor, info) != 0)
+/* Closes the file unless it is a regular one. */
+static bool measure(struct slice *slice, struct error *error) {
+    struct os_info info;
+    if (!os_is_open(slice->file) || !os_inspect_open(slice->file, &info)) {
         fail_with_errno(error, errno);
-    else if (!S_ISREG(info->st_mode))
+    } else if (info.kind != OS_FILE) {
         fail(error, ERROR_INVALID, "not a regular file");
-    else
-        return descriptor;
-    if (descriptor >= 0)
-        close(descriptor);
-    return -1;
+    } else {
+        slice->size = info.size;
+        return true;
+    }
+    os_close(&slice->file);
+    return false;
 }
 
-static uint64_t nanoseconds(struct timespec time) {
-    return (uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec;
+bool slice_open_in(struct slice *slice, const struct os_place *place, struct error *error) {
+    *slice = (struct slice){0};
+    os_open_in(place, &slice->file);
+    return measure(slice, error);
 }
 
-static uint64_t time_on(clockid_t clock) {
-    struct timespec time = {0};
-    clock_gettime(clock, &time);
-    return nanoseconds(time);
+bool slice_open(struct slice *slice, const char *path, struct error *error) {
+    *slice = (struct slice){0};
+    os_open(path, &slice->file);
+    if (!measure(slice, error))
+        return false;
+    if (os_let_go(&slice->file, path))
+        return true;
+    os_close(&slice->file);
+    return fail_with_errno(error, errno);
 }
 
-struct stamp disk_stamp(const struct stat *info) {
-    uint64_t inode = hash_mix(hash_mix(0, (uint64_t)info->st_dev), info->st_ino);
+struct stamp disk_stamp(const struct os_info *info) {
+    uint64_t file = hash_mix(hash_mix(0, info->device), info->number);
     return (struct stamp){
-        .size = (uint64_t)info->st_size,
-        .modified = nanoseconds(info->st_ctim),
-        .identity = S_ISDIR(info->st_mode) ? inode : hash_mix(inode, nanoseconds(info->st_mtim)),
+        .size = info->size,
+        .modified = info->changed,
+        .identity = info->kind == OS_FOLDER ? file : hash_mix(file, info->written),
     };
 }
 
@@ -88,27 +80,19 @@ uint64_t stamp_digest(struct stamp stamp) {
                     stamp.identity);
 }
 
-/* No change from now on gets an earlier time than this. */
-static uint64_t file_clock(void) {
-#ifdef CLOCK_REALTIME_COARSE
-    return time_on(CLOCK_REALTIME_COARSE);
-#else
-    return time_on(CLOCK_REALTIME) - MILLISECOND;
-#endif
-}
-
 static bool is_in_this_tick(struct stamp stamp) {
-    return stamp.modified - file_clock() < LONGEST_TICK; /* an older one wraps around */
+    return stamp.modified - clock_of_files() < LONGEST_TICK; /* an older one wraps around */
 }
 
 bool disk_stamp_is_fresh(struct stamp stamp) {
     bool counts_seconds = stamp.modified % SECOND == 0;
-    return is_in_this_tick(stamp) || (counts_seconds && file_clock() - stamp.modified < 2 * SECOND);
+    return is_in_this_tick(stamp) ||
+           (counts_seconds && clock_of_files() - stamp.modified < 2 * SECOND);
 }
 
 void disk_let_stamp_age(struct stamp stamp) {
     while (is_in_this_tick(stamp))
-        nanosleep(&(struct timespec){.tv_nsec = MILLISECOND / 4}, NULL);
+        clock_nap(0.00025);
 }
 
 bool fail_with_errno(struct error *error, int number) {
@@ -116,5 +100,5 @@ bool fail_with_errno(struct error *error, int number) {
         return fail_out_of_memory(error);
     if (number == ENOENT || number == ENOTDIR)
         return fail(error, ERROR_NOT_FOUND, "no such file or folder");
-    return fail(error, ERROR_IO, "%s", strerror(number));
+    return fail(error, ERROR_IO, "%s", os_describe(number));
 }

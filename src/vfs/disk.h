@@ -1,14 +1,13 @@
 /* What the sources share of the operating system's files. Any thread may call in. */
 #pragma once
 
+#include "os/files.h"
 #include "vfs/vfs.h"
-
-#include <sys/stat.h>
 
 /* A stretch of an open file, or of memory, with a position of its own, so that copies read side by
  * side. */
 struct slice {
-    int descriptor;       /* -1 for memory */
+    struct os_file file;  /* unused for memory */
     struct buffer memory; /* zero for a file */
     uint64_t start, size, position;
 };
@@ -19,11 +18,12 @@ int64_t slice_read(struct slice *slice, void *bytes, uint64_t count);
 /* Closes the file or frees the memory, for every copy of the slice. */
 void slice_close(struct slice *slice);
 
-/* Opens a regular file for reading and fills in `info`; never blocks on a pipe. -1 on failure. */
-int disk_open(int folder, const char *path, int flags, struct stat *info, struct error *error);
+/* A slice of all of a regular file. The first is for one read, and the second for a mount. */
+bool slice_open_in(struct slice *slice, const struct os_place *place, struct error *error);
+bool slice_open(struct slice *slice, const char *path, struct error *error);
 
 /* Its `modified` is the time of the last change of any kind, which a program cannot set back. */
-struct stamp disk_stamp(const struct stat *info);
+struct stamp disk_stamp(const struct os_info *info);
 
 bool stamps_equal(struct stamp a, struct stamp b);
 uint64_t stamp_digest(struct stamp stamp);

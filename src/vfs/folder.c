@@ -1,160 +1,108 @@
-/* Folders, through POSIX calls. PhysFS follows links only by a setting for the whole process,
+/* Folders, through src/os. PhysFS follows links only by a setting for the whole process,
  * refuses `:` in names, and gives times in whole seconds, too coarse to notice a quick edit. */
 #include "vfs/folder.h"
 
 #include "vfs/disk.h"
+#include "vfs/name.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 struct folder {
     struct source source;
     bool contained;
 };
 
-/* A path in the form that the *at system calls take. */
-struct place {
-    int parent;
-    const char *rest;
-    char chars[PATH_MAX];
-};
-
-static bool is_contained(const struct source *source) {
-    return ((const struct folder *)source)->contained;
+static struct os_place place_of(const struct source *source, const char *path) {
+    return (struct os_place){source->location, path, ((const struct folder *)source)->contained};
 }
 
-static bool means_absent(int number) {
-    return number == ENOENT || number == ENOTDIR || number == ELOOP || number == ENAMETOOLONG ||
-           number == EACCES;
-}
-
-static void leave(const struct place *place) {
-    int number = errno;
-    if (place->parent >= 0)
-        close(place->parent);
-    errno = number;
-}
-
-/* Opens each folder on the way by itself, since O_NOFOLLOW guards only the last part of a path. */
-static bool descend_without_links(struct place *place, const char *location, char *path) {
-    place->parent = open(location, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    for (char *slash; place->parent >= 0 && (slash = strchr(path, '/')); path = slash + 1) {
-        *slash = '\0';
-        int child = openat(place->parent, path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-        leave(place);
-        place->parent = child;
-    }
-    place->rest = *path ? path : ".";
-    return place->parent >= 0;
-}
-
-/* Sets errno on failure. The caller must call `leave`, after a failure too. */
-static bool reach(struct place *place, const struct source *source, const char *path) {
-    place->parent = AT_FDCWD;
-    place->rest = place->chars;
-    if (snprintf(place->chars, PATH_MAX, "%s/%s", source->location, path) >= PATH_MAX) {
-        errno = ENAMETOOLONG;
-        return false;
-    }
-    char *inside = place->chars + strlen(source->location) + 1;
-    return !is_contained(source) || descend_without_links(place, source->location, inside);
+static bool fail_unless_absent(struct error *error) {
+    return errno == ENOENT || errno == ENOTDIR || errno == ELOOP || errno == ENAMETOOLONG ||
+           errno == EACCES || fail_with_errno(error, errno);
 }
 
 /* Pipes, devices and links that may not be followed count as absent. */
-static bool status_at(const struct source *source, int parent, const char *path,
-                      struct status *status, struct error *error) {
-    struct stat info;
-    if (fstatat(parent, path, &info, is_contained(source) ? AT_SYMLINK_NOFOLLOW : 0) != 0)
-        return means_absent(errno) || fail_with_errno(error, errno);
-    if (S_ISREG(info.st_mode) || S_ISDIR(info.st_mode))
-        *status =
-            (struct status){S_ISDIR(info.st_mode) ? ENTRY_FOLDER : ENTRY_FILE, disk_stamp(&info)};
-    return true;
-}
-
 static bool folder_stamp(struct source *source, const char *path, struct status *status,
                          struct error *error) {
     *status = (struct status){0};
-    struct place place;
-    bool ok = reach(&place, source, path)
-                  ? status_at(source, place.parent, place.rest, status, error)
-                  : means_absent(errno) || fail_with_errno(error, errno);
-    leave(&place);
-    return ok;
+    struct os_place place = place_of(source, path);
+    struct os_info info;
+    if (!os_inspect_in(&place, &info))
+        return fail_unless_absent(error);
+    if (info.kind != OS_OTHER)
+        *status =
+            (struct status){info.kind == OS_FOLDER ? ENTRY_FOLDER : ENTRY_FILE, disk_stamp(&info)};
+    return true;
 }
 
-static DIR *open_listing(const struct source *source, const char *path) {
-    struct place place;
-    int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC | (is_contained(source) ? O_NOFOLLOW : 0);
-    int descriptor = reach(&place, source, path) ? openat(place.parent, place.rest, flags) : -1;
-    leave(&place);
-    DIR *listing = descriptor < 0 ? NULL : fdopendir(descriptor);
-    if (!listing)
-        leave(&(struct place){.parent = descriptor});
-    return listing;
-}
-
-static bool can_be_named(const char *part) {
-    return strcmp(part, ".") != 0 && strcmp(part, "..") != 0 && !strpbrk(part, "\\|");
-}
-
-/* Whether the folder with this stamp is `path`, or one of those above it in the source. */
-static bool is_on_the_way(const struct source *source, const char *path, struct stamp folder) {
-    char full[PATH_MAX];
-    (void)snprintf(full, sizeof full, "%s/%s/", source->location, path);
-    for (char *slash; (slash = strrchr(full + strlen(source->location), '/'));) {
-        *slash = '\0';
-        struct stat info;
-        if (stat(full, &info) == 0 && disk_stamp(&info).identity == folder.identity)
+/* Whether the folder at `path`, which has this stamp, is one of those above it in the source. It
+ * shortens `path` as it goes. */
+static bool is_loop(const struct source *source, char *path, struct stamp folder) {
+    while (*path) {
+        char *slash = strrchr(path, '/');
+        *(slash ? slash : path) = '\0';
+        struct os_info info;
+        if (os_inspect_in(&(struct os_place){source->location, path, false}, &info) &&
+            disk_stamp(&info).identity == folder.identity)
             return true;
     }
     return false;
 }
 
-/* Without `with_kinds` it visits every name, and asks nothing about any. */
-static bool list(struct source *source, const char *path, bool with_kinds, entry_visitor visit,
-                 void *context, struct error *error) {
-    DIR *listing = open_listing(source, path);
-    if (!listing)
-        return means_absent(errno) || fail_with_errno(error, errno);
-    bool ok = true;
-    while (ok) {
-        errno = 0;
-        const struct dirent *item = readdir(listing);
-        if (!item) {
-            ok = errno == 0 || fail_with_errno(error, errno);
-            break;
-        }
-        if (!can_be_named(item->d_name))
-            continue;
-        struct status status = {.kind =
-                                    with_kinds && item->d_type == DT_REG ? ENTRY_FILE : ENTRY_NONE};
-        if (with_kinds && status.kind == ENTRY_NONE)
-            ok = status_at(source, dirfd(listing), item->d_name, &status, error);
-        struct entry entry = {item->d_name, strlen(item->d_name), status.kind,
-                              status.kind == ENTRY_FOLDER &&
-                                  is_on_the_way(source, path, status.stamp)};
-        if ((entry.kind != ENTRY_NONE || !with_kinds) && !visit(context, &entry))
-            ok = fail_out_of_memory(error);
-    }
-    closedir(listing);
+struct listing {
+    struct source *source;
+    const char *path;
+    bool with_kinds; /* without, it visits every name and asks nothing about any */
+    entry_visitor visit;
+    void *context;
+    struct error *error;
+    bool ok;
+};
+
+static bool find_kind(const struct listing *listing, struct entry *entry) {
+    struct text path = {0};
+    text_add_bytes(&path, listing->path, strlen(listing->path));
+    name_append(&path, entry->name, entry->length);
+    struct status status = {0};
+    bool ok = path.failed ? fail_out_of_memory(listing->error)
+                          : folder_stamp(listing->source, path.chars, &status, listing->error);
+    entry->kind = status.kind;
+    entry->is_loop =
+        status.kind == ENTRY_FOLDER && is_loop(listing->source, path.chars, status.stamp);
+    text_clear(&path);
     return ok;
+}
+
+static bool visit_name(void *context, const char *name, bool is_file) {
+    struct listing *listing = context;
+    if (strpbrk(name, "\\|")) /* no name could reach it */
+        return true;
+    struct entry entry = {name, strlen(name), ENTRY_NONE, false};
+    if (listing->with_kinds && is_file)
+        entry.kind = ENTRY_FILE;
+    else if (listing->with_kinds)
+        listing->ok = find_kind(listing, &entry);
+    if (listing->ok && (entry.kind != ENTRY_NONE || !listing->with_kinds))
+        listing->ok =
+            listing->visit(listing->context, &entry) || fail_out_of_memory(listing->error);
+    return listing->ok;
+}
+
+static bool list(struct listing listing) {
+    struct os_place place = place_of(listing.source, listing.path);
+    return os_list(&place, visit_name, &listing) ? listing.ok : fail_unless_absent(listing.error);
 }
 
 static bool folder_list(struct source *source, const char *path, entry_visitor visit, void *context,
                         struct error *error) {
-    return list(source, path, true, visit, context, error);
+    return list((struct listing){source, path, true, visit, context, error, true});
 }
 
 bool folder_list_names(struct source *source, const char *path, entry_visitor visit, void *context,
                        struct error *error) {
-    return list(source, path, false, visit, context, error);
+    return list((struct listing){source, path, false, visit, context, error, true});
 }
 
 static bool read_open_file(struct slice file, const struct reading *reading, struct error *error) {
@@ -169,18 +117,12 @@ static bool read_open_file(struct slice file, const struct reading *reading, str
 
 static bool folder_read(struct source *source, const char *path, const struct reading *reading,
                         struct error *error) {
-    struct place place;
-    if (!reach(&place, source, path))
-        return fail_with_errno(error, errno);
-    struct stat info;
-    int flags = is_contained(source) ? O_NOFOLLOW : 0;
-    int descriptor = disk_open(place.parent, place.rest, flags, &info, error);
-    leave(&place);
-    if (descriptor < 0)
+    struct os_place place = place_of(source, path);
+    struct slice file;
+    if (!slice_open_in(&file, &place, error))
         return false;
-    struct slice file = {.descriptor = descriptor, .size = (uint64_t)info.st_size};
     bool ok = read_open_file(file, reading, error);
-    close(descriptor);
+    slice_close(&file);
     return ok;
 }
 

@@ -1,5 +1,6 @@
 #include "vfs/index.h"
 
+#include "os/process.h"
 #include "vfs/spot.h"
 
 #include <math.h>
@@ -49,8 +50,9 @@ static void forget_all(struct index *index) {
 }
 
 void index_watch(struct index *index, bool on) {
-    const char *method = getenv("RESMAN_WATCH");
+    char *method = process_variable("RESMAN_WATCH");
     index->is_deaf = method && strcmp(method, "poll") == 0;
+    free(method);
     index->is_watching = on;
     if (!index_listens(index)) {
         notifier_close(&index->notifier);
@@ -206,6 +208,24 @@ bool index_search(struct mount *mount, const char *name, struct match *match, st
     return ok && (match->count > 0 || search_from(&search, mount->top, rest));
 }
 
+void index_respell(struct match *match, const char *name) {
+    if (!SYSTEM_IGNORES_CASE || match->count != 1 || !match->mount->source->type->is_live)
+        return;
+    struct match listed = {0};
+    struct error ignored = {0};
+    struct search search = {match->mount, &listed, &ignored, 0};
+    struct text path = {0};
+    if (search_from(&search, match->mount->top, mount_translate(match->mount, name, &path)) &&
+        listed.count == 1) {
+        text_clear(&match->paths[0]);
+        match->paths[0] = listed.paths[0];
+        listed.paths[0] = (struct text){0};
+    }
+    text_clear(&path);
+    match_clear(&listed);
+    error_clear(&ignored);
+}
+
 void match_clear(struct match *match) {
     text_clear(&match->paths[0]);
     text_clear(&match->paths[1]);
@@ -259,7 +279,7 @@ static void visit_from(struct spot *spot, void (*visit)(void *, struct node *, b
     struct error error = {0};
     bool can_tell = !has_twin(spot) && (spot->parent || index_refresh(spot->mount, &error)) &&
                     spot_list(spot, &error) &&
-                    (spot->is_heard || !index->is_watching || index->is_deaf);
+                    (spot->is_heard || !index->is_watching || index->is_deaf || !NOTICES_TELL_ALL);
     error_clear(&error);
     visit(context, spot->node, !can_tell);
     if (can_tell)

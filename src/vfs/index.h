@@ -45,7 +45,7 @@ void index_remove(struct mount *mount);
 void index_watch(struct index *index, bool on);
 
 static inline bool index_listens(const struct index *index) {
-    return !index->is_deaf && (index->is_watching || index->is_large);
+    return !index->is_deaf && (index->is_watching || (index->is_large && NOTICES_TELL_ALL));
 }
 
 /* Takes in the news so far. False if `deadline`, a time of clock_seconds, came first. */
@@ -67,6 +67,10 @@ bool index_refresh(struct mount *mount, struct error *error);
 /* Looks in a mount that may have it for the file `name`, or else for those that differ from it only
  * in case or in how accents are written. The caller clears `match`, after a failure too. */
 bool index_search(struct mount *mount, const char *name, struct match *match, struct error *error);
+
+/* Where the system finds a file in any letter case, has a match for `name` spell it as its folder
+ * does. Names and warnings are then the same on every system. */
+void index_respell(struct match *match, const char *name);
 
 /* Empties the match, but for `is_unheard`. */
 void match_clear(struct match *match);

@@ -4,11 +4,10 @@
 #include "vfs/zip_directory.h"
 #include "vfs/zip_records.h"
 
-#include <fcntl.h>
 #include <string.h>
 
 static struct slice slice_of(struct buffer bytes) {
-    return (struct slice){.descriptor = -1, .memory = bytes, .size = bytes.size};
+    return (struct slice){.memory = bytes, .size = bytes.size};
 }
 
 static uint64_t open_inner(struct vfs *vfs, const char *label, struct slice slice,
@@ -67,11 +66,9 @@ static bool find_stored(const struct file *file, struct slice *slice) {
     if (file->source->is_inner)
         return false;
     struct error ignored = {0};
-    struct stat info = {0};
-    int descriptor = disk_open(AT_FDCWD, file->source->location, 0, &info, &ignored);
-    *slice = (struct slice){.descriptor = descriptor, .size = (uint64_t)info.st_size};
-    bool is_found = descriptor >= 0 && narrow_to_entry(slice, file, &ignored);
-    if (descriptor >= 0 && !is_found)
+    bool is_open = slice_open(slice, file->source->location, &ignored);
+    bool is_found = is_open && narrow_to_entry(slice, file, &ignored);
+    if (is_open && !is_found)
         slice_close(slice);
     error_clear(&ignored);
     return is_found;

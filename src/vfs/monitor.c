@@ -1,8 +1,10 @@
 /* Notices edits on disk. News from the index is a reason to look at a file, and its stamp then
  * decides whether it has changed, so a burst of news makes one report. A file of which no news
  * would come is polled. */
-#include "base/clock.h"
+#include "os/clock.h"
 #include "vfs/topic.h"
+
+#include <math.h>
 
 enum {
     LOOKS_IN_A_POLL = 16
@@ -11,6 +13,9 @@ enum {
 /* When the system does not say whether a writer is done, the file must stay the same for this many
  * seconds. */
 #define QUIET_TIME 0.05
+
+/* Seconds. A look takes ten times as long on some systems as on others. */
+#define LONGEST_POLL 0.0005
 
 void monitor_hear(struct index *index, struct node *node, const struct mount *mount,
                   enum news news) {
@@ -25,12 +30,14 @@ void monitor_hear(struct index *index, struct node *node, const struct mount *mo
     topics_gather(&CONTAINER_OF(index, struct vfs, index)->watcher->monitor.woken, node, true);
 }
 
-static enum writer find_writer(const struct source *source, const char *path) {
+static enum writer find_writer(const struct match *match) {
+    const struct source *source = match->mount->source;
     if (source->is_inner)
         return WRITER_NONE;
     struct text full = {0};
-    source_locate(source, path, &full);
-    enum writer writer = full.failed ? WRITER_UNKNOWN : notifier_find_writer(full.chars);
+    source_locate(source, match->paths[0].chars, &full);
+    enum writer writer =
+        full.failed ? WRITER_UNKNOWN : notices_find_writer(full.chars, !match->is_unheard);
     text_clear(&full);
     return writer;
 }
@@ -39,11 +46,11 @@ static enum writer find_writer(const struct source *source, const char *path) {
  * `truncate`. And a file is announced a moment before its creator counts as a writer. */
 static bool is_still_changing(struct topic *topic, const struct match *match) {
     bool must_be_quiet = match->is_unheard;
-    if (!must_be_quiet && match->count == 1) {
-        enum writer writer = find_writer(match->mount->source, match->paths[0].chars);
+    if (match->count == 1) {
+        enum writer writer = find_writer(match);
         if (writer == WRITER_OPEN)
             return true;
-        must_be_quiet =
+        must_be_quiet |=
             topic->is_unfinished && (writer == WRITER_UNKNOWN || match->stamp.size == 0);
     }
     if (topic->seen_since == 0)
@@ -114,6 +121,8 @@ bool watch_poll(struct vfs *vfs, double deadline) {
     if (!has_all_news || !look_at_some(&monitor->woken, SIZE_MAX, deadline))
         return false;
     look_at_some(&monitor->changing, LOOKS_IN_A_POLL, deadline);
-    look_at_some(&monitor->polled, LOOKS_IN_A_POLL, deadline);
+    if (!list_is_empty(&monitor->polled))
+        look_at_some(&monitor->polled, LOOKS_IN_A_POLL,
+                     fmin(deadline, clock_seconds() + LONGEST_POLL));
     return true;
 }

@@ -5,34 +5,22 @@
 #include "vfs/pack/pack.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static struct stamp stamp_at(const char *location) {
-    struct stat info;
-    return stat(location, &info) == 0 ? disk_stamp(&info) : (struct stamp){0};
+    struct os_info info;
+    return os_inspect(location, &info) ? disk_stamp(&info) : (struct stamp){0};
 }
 
-/* The location is absolute so that a later chdir does not move the mount. */
+/* The location is absolute so that a change of the working folder does not move the mount. */
 static bool open_source(struct mount *mount, const char *path, struct error *error) {
-    char working[PATH_MAX] = "";
-    if (!*path)
-        return fail_with_errno(error, ENOENT);
-    if (path[0] != '/' && !getcwd(working, sizeof working))
-        return fail_with_errno(error, errno);
-    struct text location = {0};
-    text_add(&location, "%s%s%s", working, *working ? "/" : "", path);
-    if (location.failed) {
-        text_clear(&location);
-        return fail_out_of_memory(error);
-    }
-    while (location.length > 1 && location.chars[location.length - 1] == '/')
-        location.chars[--location.length] = '\0';
-    mount->opened = stamp_at(location.chars);
-    mount->source = source_open(location.chars, &mount->opening, error);
-    text_clear(&location);
+    char *location = *path ? os_absolute_path(path) : NULL;
+    if (!location)
+        return fail_with_errno(error, *path ? errno : ENOENT);
+    mount->opened = stamp_at(location);
+    mount->source = source_open(location, &mount->opening, error);
+    free(location);
     return mount->source != NULL;
 }
 

@@ -1,30 +1,17 @@
 #include "vfs/notify.h"
 
-#ifdef __linux__
-
-#include "base/clock.h"
 #include "base/list.h"
+#include "os/clock.h"
 #include "vfs/fold.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <linux/magic.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/inotify.h>
-#include <sys/statfs.h>
-#include <unistd.h>
-
-#define EVENTS                                                                                     \
-    (IN_CREATE | IN_MODIFY | IN_CLOSE_WRITE | IN_MOVE | IN_ATTRIB | IN_DELETE | IN_ONLYDIR |       \
-     IN_EXCL_UNLINK)
 
 enum {
     MOST_LINKS = 40,
+    LONGEST_LINK = 4096,
     MOST_READS_IN_A_DRAIN = 1024, /* more than a full queue needs */
-    LONGEST_EVENT = sizeof(struct inotify_event) + NAME_MAX + 1,
 };
 
 /* The news of a whole folder, or of one name in it. Only folders are watched, since editors save by
@@ -45,15 +32,8 @@ struct hook {
     struct hook *next; /* of the same listener */
 };
 
-/* A child of fork shares the descriptor, and must not take its parent's news or watches. */
-static bool is_ours(const struct notifier *notifier) {
-    return notifier->owner == getpid();
-}
-
 void notifier_close(struct notifier *notifier) {
-    if (notifier->owner)
-        close(notifier->descriptor);
-    notifier->owner = 0;
+    notices_close(&notifier->notices);
 }
 
 static struct text key_of(int watch, const char *name, size_t length) {
@@ -73,8 +53,8 @@ static struct channel *find_channel(const struct notifier *notifier, const char 
 static void release_channel(struct notifier *notifier, struct channel *channel) {
     if (!channel || --channel->users > 0)
         return;
-    if (!channel->folder && is_ours(notifier))
-        inotify_rm_watch(notifier->descriptor, channel->watch);
+    if (!channel->folder)
+        notices_unwatch(&notifier->notices, channel->watch);
     release_channel(notifier, channel->folder);
     map_remove(&notifier->channels, &channel->by_key);
     free(channel);
@@ -115,7 +95,7 @@ struct listening {
 static bool add_hook(const struct listening *listening, const char *folder, const char *name,
                      size_t length) {
     struct notifier *notifier = listening->notifier;
-    int watch = inotify_add_watch(notifier->descriptor, folder, EVENTS);
+    int watch = notices_watch(&notifier->notices, folder, length == 0);
     if (watch < 0)
         return errno == ENOENT || errno == ENOTDIR || errno == ELOOP || errno == ENAMETOOLONG;
     struct text key = key_of(watch, name, length);
@@ -154,22 +134,25 @@ static bool follow(struct listening *listening, const char *from, const char *st
 }
 
 static bool follow_link(struct listening *listening, const char *path) {
-    char target[PATH_MAX];
-    ssize_t length = readlink(path, target, sizeof target - 1);
-    if (length <= 0 || listening->links_left-- <= 0)
-        return true;
-    target[length] = '\0';
-    return follow(listening, path, target);
+    char target[LONGEST_LINK];
+    return !notices_read_link(path, target, sizeof target) || listening->links_left-- <= 0 ||
+           follow(listening, path, target);
 }
 
 bool notifier_listen(struct notifier *notifier, struct listener *listener, const char *path,
                      bool is_whole_way) {
-    if (!notifier->owner && (notifier->descriptor = inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) >= 0)
-        notifier->owner = getpid();
     struct listening listening = {notifier, listener, MOST_LINKS};
-    return notifier->owner &&
-           (is_whole_way ? follow(&listening, "/", path) : follow_link(&listening, path)) &&
+    return (is_whole_way ? follow(&listening, "/", path) : follow_link(&listening, path)) &&
            add_hook(&listening, path, "", 0);
+}
+
+void notifier_listen_for_hints(struct notifier *notifier, struct listener *listener,
+                               const char *path, bool is_folder) {
+    const char *name = is_folder ? path + strlen(path) : strrchr(path, '/') + 1;
+    char *folder = string_copy(path, (size_t)(name - path));
+    if (folder)
+        add_hook(&(struct listening){notifier, listener, 0}, folder, name, strlen(name));
+    free(folder);
 }
 
 void listener_clear(struct notifier *notifier, struct listener *listener) {
@@ -182,19 +165,14 @@ void listener_clear(struct notifier *notifier, struct listener *listener) {
     }
 }
 
-static enum news news_of(uint32_t mask) {
-    if (mask & IN_CREATE)
-        return NEWS_CREATED;
-    if (mask & IN_MODIFY)
-        return NEWS_WRITTEN;
-    if (mask & IN_CLOSE_WRITE)
-        return NEWS_CLOSED;
-    return mask & (IN_DELETE | IN_MOVED_FROM) ? NEWS_REMOVED : NEWS_REPLACED;
-}
+struct draining {
+    struct notifier *notifier;
+    news_handler handle;
+};
 
 /* The hooks wait in a list of their own, since `handle` may free any of them. */
-static void tell(struct notifier *notifier, struct channel *channel,
-                 const struct inotify_event *event, news_handler handle) {
+static void tell(const struct draining *draining, struct channel *channel, const char *name,
+                 enum news news) {
     if (!channel)
         return;
     channel->users++;
@@ -202,114 +180,31 @@ static void tell(struct notifier *notifier, struct channel *channel,
     list_take_all(&waiting, &channel->hooks);
     for (struct link *link; (link = list_pop(&waiting));) {
         list_append(&channel->hooks, link);
-        handle(CONTAINER_OF(link, struct hook, in_channel)->listener,
-               channel->folder ? NULL : event->name, news_of(event->mask));
+        draining->handle(CONTAINER_OF(link, struct hook, in_channel)->listener,
+                         channel->folder ? NULL : name, news);
     }
-    release_channel(notifier, channel);
+    release_channel(draining->notifier, channel);
 }
 
-/* False if news was lost. */
-static bool pass_on(struct notifier *notifier, const struct inotify_event *event,
-                    news_handler handle) {
-    if (event->len == 0)
-        return !(event->mask & (IN_Q_OVERFLOW | IN_UNMOUNT));
-    struct text key = key_of(event->wd, event->name, strlen(event->name));
+static bool pass_on(void *context, int watch, const char *name, enum news news) {
+    const struct draining *draining = context;
+    struct text key = key_of(watch, name, strlen(name));
     bool ok = !key.failed;
     if (ok) {
-        tell(notifier, find_channel(notifier, key.chars, key.length), event, handle);
-        tell(notifier, find_channel(notifier, key.chars, sizeof event->wd), event, handle);
+        tell(draining, find_channel(draining->notifier, key.chars, key.length), name, news);
+        tell(draining, find_channel(draining->notifier, key.chars, sizeof watch), name, news);
     }
     text_clear(&key);
     return ok;
 }
 
 enum drained notifier_drain(struct notifier *notifier, news_handler handle, double deadline) {
-    if (!notifier->owner)
-        return DRAINED_ALL;
-    if (!is_ours(notifier)) {
-        notifier_close(notifier);
-        return DRAINED_WITH_LOSS;
-    }
-    _Alignas(struct inotify_event) char events[8192];
-    for (int reads = 0; reads < MOST_READS_IN_A_DRAIN; reads++) {
-        ssize_t size = read(notifier->descriptor, events, sizeof events);
-        if (size < 0)
-            return errno == EAGAIN ? DRAINED_ALL : DRAINED_WITH_LOSS;
-        for (size_t at = 0; at < (size_t)size;) {
-            const struct inotify_event *event = (const struct inotify_event *)(events + at);
-            if (!pass_on(notifier, event, handle))
-                return DRAINED_WITH_LOSS;
-            at += sizeof *event + event->len;
-        }
-        if ((size_t)size + LONGEST_EVENT <= sizeof events)
-            return DRAINED_ALL;
-        if (clock_seconds() > deadline)
+    struct draining draining = {notifier, handle};
+    enum drained drained = DRAINED_SOME;
+    for (int reads = 0; reads < MOST_READS_IN_A_DRAIN && drained == DRAINED_SOME; reads++) {
+        drained = notices_take(&notifier->notices, pass_on, &draining);
+        if (drained == DRAINED_SOME && clock_seconds() > deadline)
             break;
     }
-    return DRAINED_SOME;
+    return drained;
 }
-
-bool notifier_hears_all(const char *path) {
-    struct statfs info;
-    if (statfs(path, &info) != 0)
-        return false;
-    switch ((uint32_t)info.f_type) {
-    case NFS_SUPER_MAGIC:
-    case CIFS_SUPER_MAGIC:
-    case SMB2_SUPER_MAGIC:
-    case CEPH_SUPER_MAGIC:
-    case V9FS_MAGIC:
-    case FUSE_SUPER_MAGIC:
-    case 0x786f4256: /* VirtualBox's shared folders */
-        return false;
-    default:
-        return true;
-    }
-}
-
-/* Linux refuses a read lease on a file that is open for writing. It only answers the file's owner.
- * A writer that comes in the instant that we hold the lease makes the kernel signal us, so we pick
- * a signal that is ignored by default. */
-enum writer notifier_find_writer(const char *path) {
-    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (file < 0)
-        return WRITER_UNKNOWN;
-    enum writer writer = WRITER_NONE;
-    if (fcntl(file, F_SETSIG, SIGURG) != 0 || fcntl(file, F_SETLEASE, F_RDLCK) != 0)
-        writer = errno == EAGAIN ? WRITER_OPEN : WRITER_UNKNOWN;
-    close(file);
-    return writer;
-}
-
-#else
-
-bool notifier_listen(struct notifier *notifier, struct listener *listener, const char *path,
-                     bool is_whole_way) {
-    (void)notifier, (void)listener, (void)path, (void)is_whole_way;
-    return false;
-}
-
-void listener_clear(struct notifier *notifier, struct listener *listener) {
-    (void)notifier, (void)listener;
-}
-
-enum drained notifier_drain(struct notifier *notifier, news_handler handle, double deadline) {
-    (void)notifier, (void)handle, (void)deadline;
-    return DRAINED_ALL;
-}
-
-void notifier_close(struct notifier *notifier) {
-    (void)notifier;
-}
-
-bool notifier_hears_all(const char *path) {
-    (void)path;
-    return false;
-}
-
-enum writer notifier_find_writer(const char *path) {
-    (void)path;
-    return WRITER_UNKNOWN;
-}
-
-#endif

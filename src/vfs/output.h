@@ -1,26 +1,24 @@
-/* A file that takes its place whole or not at all: it is written beside its target, flushed to the
- * disk, and only then given its name. Where the system allows, it has no name until then, so that
- * a killed process leaves nothing behind. */
+/* Writing a file, whole or not at all: see os/draft.h. Messages name the path. */
 #pragma once
 
 #include "base/error.h"
-
-#include <stdint.h>
-#include <stdio.h>
+#include "os/draft.h"
 
 /* Zero is none. */
 struct output {
-    FILE *file;
-    uint64_t size;
-    bool is_secret;
+    struct draft draft;
     struct text path;
-    struct text draft; /* its name meanwhile, if it has one */
+    uint64_t size;
 };
 
-/* A secret file is for its owner alone, and never replaces another. Messages name the path. */
-bool output_open(struct output *output, const char *path, bool is_secret, struct error *error);
+bool output_open(struct output *output, const char *path, enum draft_kind kind,
+                 struct error *error);
 bool output_write(struct output *output, const void *bytes, size_t size, struct error *error);
 bool output_commit(struct output *output, struct error *error);
 
 /* Ends any output, and discards one that was not committed. */
 void output_close(struct output *output);
+
+/* All four in one. */
+bool output_file(const char *path, enum draft_kind kind, const void *bytes, size_t size,
+                 struct error *error);

@@ -1,11 +1,11 @@
-/* Every other archive, through PhysFS. Its state belongs to the whole process and perhaps to the
- * host, so we start it only if nobody has, never stop it, change none of its settings, and give
+/* Archives that are no zip, through PhysFS. Its state belongs to the whole process and perhaps to
+ * the host, so we start it only if nobody has, never stop it, change none of its settings, and give
  * each archive a name and a mount point that nobody else uses. */
+#include "os/thread.h"
 #include "vfs/archive.h"
 #include "vfs/solid/solid.h"
 
 #include <physfs.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -84,9 +84,9 @@ static bool fail_in_physfs(struct error *error) {
 }
 
 static struct stamp current_stamp(const struct physfs_archive *physfs) {
-    struct stat info = {0};
+    struct os_info info = {0};
     if (!physfs->file.memory.bytes)
-        fstat(physfs->file.descriptor, &info);
+        os_inspect_open(physfs->file.file, &info);
     struct stamp stamp = disk_stamp(&info);
     stamp.modified = 0; /* renaming or deleting it leaves the bytes alone */
     return stamp;
@@ -172,10 +172,10 @@ static PHYSFS_EnumerateCallbackResult add_member(void *context, const char *fold
 
 /* PHYSFS_init is the one call that PhysFS does not guard against other threads. */
 static bool start_physfs(struct error *error) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
+    static struct lock lock = {LOCK_INITIAL};
+    lock_take(&lock);
     bool ok = PHYSFS_isInit() || PHYSFS_init(NULL);
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
     return ok || fail(error, ERROR_IO, "PhysFS could not start");
 }
 

@@ -7,7 +7,6 @@
 #include "vfs/pack/pack.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,29 +15,27 @@ enum {
     LONGEST_LFS_POINTER = 1024
 };
 
-/* No reader took the file. Its first bytes may give a better reason than the readers did. */
-static void explain_refusal(struct slice file, struct error *error) {
-    uint8_t head[LONGEST_LFS_POINTER + 1];
-    int64_t size = slice_read(&file, head, sizeof head);
-    if (size >= 4 && memcmp(head, "PK\3\4", 4) == 0)
-        fail(error, ERROR_INVALID, "the zip is damaged or cut off (%s)", error_message(error));
-    else if (size < 0)
-        fail_with_errno(error, errno);
-    else if (refuse_lfs_pointer(head, (size_t)size, error))
-        fail(error, ERROR_INVALID, "not an archive in a known format, or a damaged one");
-}
-
+/* PhysFS checks no CRC, so it never gets a file that it would take for a zip. */
 static struct source *open_zip_or_other(struct slice file, struct error *error) {
+    uint8_t head[LONGEST_LFS_POINTER + 1];
+    struct slice start = file;
+    int64_t size = slice_read(&start, head, sizeof head);
+    if (size < 0) {
+        fail_with_errno(error, errno);
+        return NULL;
+    }
     struct source *source = zip_archive_open(file, error);
-    if (source || error->code != ERROR_INVALID)
+    bool has_no_ending = !source && error->code == ERROR_NOT_FOUND;
+    if (source || !(has_no_ending || error->code == ERROR_INVALID))
         return source;
-    struct error second = {0};
-    source = physfs_archive_open(file, &second);
-    if (source || second.code != ERROR_INVALID)
-        error_move(error, &second);
-    else
-        explain_refusal(file, error);
-    error_clear(&second);
+    if (!has_no_ending || (size >= 4 && memcmp(head, "PK\3\4", 4) == 0)) {
+        fail(error, ERROR_INVALID, "the zip is damaged or cut off (%s)", error_message(error));
+        return NULL;
+    }
+    error_clear(error);
+    source = physfs_archive_open(file, error);
+    if (error->code == ERROR_INVALID && refuse_lfs_pointer(head, (size_t)size, error))
+        fail(error, ERROR_INVALID, "not an archive in a known format, or a damaged one");
     return source;
 }
 
@@ -46,7 +43,7 @@ static struct source *open_zip_or_other(struct slice file, struct error *error) 
 static struct source *open_slice(struct slice file, const struct opening *opening,
                                  struct error *error) {
     struct source *source = NULL;
-    if (file.size == 0) /* libzip would take it for a zip without entries */
+    if (file.size == 0)
         fail(error, ERROR_INVALID, "the file is empty");
     else
         source = pack_open(file, opening, error);
@@ -59,12 +56,8 @@ static struct source *open_slice(struct slice file, const struct opening *openin
 
 static struct source *open_archive(const char *location, const struct opening *opening,
                                    struct error *error) {
-    struct stat info;
-    int descriptor = disk_open(AT_FDCWD, location, 0, &info, error);
-    if (descriptor < 0)
-        return NULL;
-    return open_slice((struct slice){.descriptor = descriptor, .size = (uint64_t)info.st_size},
-                      opening, error);
+    struct slice file;
+    return slice_open(&file, location, error) ? open_slice(file, opening, error) : NULL;
 }
 
 /* Gives a source that was just opened its first reference, and its location. Accepts NULL. */
@@ -82,13 +75,13 @@ static struct source *locate(struct source *source, const char *location, struct
 
 struct source *source_open(const char *location, const struct opening *opening,
                            struct error *error) {
-    struct stat info;
-    if (stat(location, &info) != 0) {
+    struct os_info info;
+    if (!os_inspect(location, &info)) {
         fail_with_errno(error, errno);
         return NULL;
     }
-    struct source *source = S_ISDIR(info.st_mode) ? folder_open(opening->contained, error)
-                                                  : open_archive(location, opening, error);
+    struct source *source = info.kind == OS_FOLDER ? folder_open(opening->contained, error)
+                                                   : open_archive(location, opening, error);
     return locate(source, location, error);
 }
 

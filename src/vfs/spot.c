@@ -109,12 +109,29 @@ void spot_free(struct spot *spot) {
     free(spot);
 }
 
+/* Hints make no spot heard, so its files are polled as well. */
+static void listen_for_hints(struct spot *top) {
+    const struct source *source = top->mount->source;
+    if (top->listener.hooks || source->is_inner)
+        return;
+    struct text path = {0};
+    source_locate(source, top->path, &path);
+    if (!path.failed)
+        notifier_listen_for_hints(&top->index->notifier, &top->listener, path.chars,
+                                  source->type->is_live);
+    text_clear(&path);
+}
+
 bool spot_listen(struct spot *spot) {
     struct notifier *notifier = &spot->index->notifier;
     const struct source *source = spot->mount->source;
     bool is_top = !spot->parent;
     if (spot->is_heard || !index_listens(spot->index) || (!is_top && !spot->parent->is_heard))
         return spot->is_heard;
+    if (!NOTICES_TELL_ALL) {
+        listen_for_hints(spot);
+        return false;
+    }
     if (source->is_inner || (!is_top && !source->type->is_live))
         return spot->is_heard = true;
     struct text path = {0};
@@ -124,7 +141,7 @@ bool spot_listen(struct spot *spot) {
     if (!spot->is_heard)
         listener_clear(notifier, &spot->listener);
     else if (is_top)
-        spot->mount->is_on_share = !notifier_hears_all(source->location);
+        spot->mount->is_on_share = !notices_cover(source->location);
     return spot->is_heard;
 }
 
@@ -204,8 +221,31 @@ static bool hear_of_entry(struct spot *folder, const char *name, enum news news)
     return path != NULL;
 }
 
+/* A hint is only a reason to look. A write to a folder means that one of its entries has changed,
+ * and that entry has a hint of its own. */
+static void hear_hint(const struct spot *top, const char *path, enum news news) {
+    struct index *index = top->index;
+    struct node *node = top->node, *listing = NULL;
+    while (node && path && *path) {
+        size_t length = strcspn(path, "/");
+        bool is_last = !path[length];
+        if ((is_last && !tree_find(&index->tree, node, ANY_ENTRY, strlen(ANY_ENTRY), &listing)) ||
+            !tree_find(&index->tree, node, path, length, &node))
+            return;
+        path += is_last ? length : length + 1;
+    }
+    if (listing && news != NEWS_WRITTEN)
+        index->on_news(index, listing, top->mount, NEWS_REPLACED);
+    if (node && (news != NEWS_WRITTEN || !path || node->topics_below == 0))
+        index->on_news(index, node, top->mount, NEWS_REPLACED);
+}
+
 void spot_hear(struct listener *listener, const char *name, enum news news) {
     struct spot *spot = CONTAINER_OF(listener, struct spot, listener);
+    if (!NOTICES_TELL_ALL) {
+        hear_hint(spot, name, news);
+        return;
+    }
     if (name && hear_of_entry(spot, name, news))
         return;
     spot->index->on_news(spot->index, spot->node, spot->mount, news);

@@ -266,6 +266,8 @@ bool vfs_find_in(struct vfs *vfs, uint64_t id, const char *name, struct file *fi
     struct match match = {0};
     struct error cause = {0};
     bool ok = search_in(vfs, id, name, &match, &cause);
+    if (ok)
+        index_respell(&match, name);
     if (!ok)
         fail(error, cause.code, "%s: %s", name, error_message(&cause));
     else if (match.count == 0)

@@ -1,6 +1,5 @@
 #include "vfs/zip_directory.h"
 
-#include "base/binary.h"
 #include "base/list.h"
 #include "vfs/zip_records.h"
 
@@ -8,10 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    /* A comment, or a zip that is stored in this one, may hold others than the true one. */
+    MOST_ENDINGS_TRIED = 16,
+    UNIX_FOLDER = 004,
+    UNIX_LINK = 012,
+};
+
 /* What the records at the end say of the directory. */
 struct ending {
     uint64_t count, size, offset;
-    uint64_t prefix;
+    uint64_t prefix; /* how many bytes, such as a program's, seem to come before the zip */
 };
 
 static bool has_signature(const uint8_t *record, const char *signature) {
@@ -24,7 +30,10 @@ static struct ending read_ending(const uint8_t *tail, size_t at, uint64_t tail_s
     struct ending ending = {little_endian(end + 10, 2), little_endian(end + 12, 4),
                             little_endian(end + 16, 4), 0};
     if (at >= END64_SIZE + LOCATOR_SIZE && has_signature(end - LOCATOR_SIZE, LOCATOR_SIGNATURE)) {
+        uint64_t located = little_endian(end - LOCATOR_SIZE + 8, 8) - tail_start;
         at -= END64_SIZE + LOCATOR_SIZE;
+        if (!has_signature(tail + at, END64_SIGNATURE) && located < at) /* it may be longer */
+            at = located;
         end = tail + at;
         ending = (struct ending){little_endian(end + 32, 8), little_endian(end + 40, 8),
                                  little_endian(end + 48, 8), 0};
@@ -35,31 +44,7 @@ static struct ending read_ending(const uint8_t *tail, size_t at, uint64_t tail_s
 }
 
 static bool fail_damaged(struct error *error) {
-    return fail(error, ERROR_INVALID, "the zip's directory is damaged or missing");
-}
-
-static bool find_ending(struct slice file, struct ending *ending, struct error *error) {
-    uint8_t tail[END64_SIZE + LOCATOR_SIZE + END_SIZE + LONGEST_COMMENT];
-    uint64_t tail_start = file.size > sizeof tail ? file.size - sizeof tail : 0;
-    file.position = tail_start;
-    int64_t size = slice_read(&file, tail, sizeof tail);
-    if (size < 0)
-        return fail_with_errno(error, errno);
-    for (int64_t at = size - END_SIZE; at >= 0; at--) {
-        if (has_signature(tail + at, END_SIGNATURE)) {
-            *ending = read_ending(tail, (size_t)at, tail_start);
-            return true;
-        }
-    }
-    return fail_damaged(error);
-}
-
-uint64_t zip_prefix_size(struct slice file) {
-    struct ending ending = {0};
-    struct error error = {0};
-    find_ending(file, &ending, &error);
-    error_clear(&error);
-    return ending.prefix;
+    return fail(error, ERROR_INVALID, "the zip's directory is damaged");
 }
 
 static bool read_at(struct slice file, uint64_t offset, void *bytes, uint64_t size,
@@ -71,67 +56,109 @@ static bool read_at(struct slice file, uint64_t offset, void *bytes, uint64_t si
     return (uint64_t)got == size || fail(error, ERROR_INVALID, "the zip is cut off");
 }
 
-static bool fetch(struct slice file, uint64_t offset, uint64_t size, struct pool *pool,
-                  struct buffer *bytes, struct error *error) {
-    if (offset > file.size || size > file.size - offset)
-        return fail_damaged(error);
-    if (!buffer_take(bytes, pool, size))
-        return fail_out_of_memory(error);
-    return read_at(file, offset, bytes->bytes, size, error);
-}
-
-static void widen(struct zip_entry *entry, struct cursor extras) {
-    while (extras.left > 0 && !extras.ran_out) {
-        uint64_t kind = take_number(&extras, 2), size = take_number(&extras, 2);
-        struct cursor field = {.at = take_bytes(&extras, size), .left = size};
-        uint64_t *numbers[] = {&entry->size, &entry->stored_size, &entry->offset};
-        for (int i = 0; i < 3 && field.at && kind == ZIP64_EXTRA; i++)
-            if (*numbers[i] == UINT32_MAX)
-                *numbers[i] = take_number(&field, 8);
+struct cursor zip_entry_extra(const struct zip_entry *entry, uint64_t kind) {
+    const uint8_t *start = (const uint8_t *)entry->by_name.key + entry->by_name.length;
+    for (struct cursor extras = {start, entry->extras_size, false}; !extras.ran_out;) {
+        uint64_t own_kind = take_number(&extras, 2), size = take_number(&extras, 2);
+        const uint8_t *field = take_bytes(&extras, size);
+        if (field && own_kind == kind)
+            return (struct cursor){field, size, false};
     }
+    return (struct cursor){0};
 }
 
-static bool add_entry(struct zip_directory *directory, struct zip_entry *entry,
-                      struct cursor *records, struct error *error) {
+static void widen(struct zip_entry *entry) {
+    struct cursor field = zip_entry_extra(entry, ZIP64_EXTRA);
+    uint64_t *numbers[] = {&entry->size, &entry->stored_size, &entry->offset};
+    for (int i = 0; i < 3 && field.at; i++)
+        if (*numbers[i] == UINT32_MAX)
+            *numbers[i] = take_number(&field, 8);
+}
+
+static bool take_entry(struct cursor *records, struct zip_entry *entry) {
     const uint8_t *record = take_bytes(records, CENTRAL_SIZE);
     if (!record || !has_signature(record, CENTRAL_SIGNATURE))
-        return fail_damaged(error);
+        return false;
     size_t length = little_endian(record + 28, 2), extras_size = little_endian(record + 30, 2);
-    const char *name = (const char *)take_bytes(records, length);
-    const uint8_t *extras = take_bytes(records, extras_size);
-    if (!take_bytes(records, little_endian(record + 32, 2)))
-        return fail_damaged(error);
+    if (!take_bytes(records, length + extras_size + little_endian(record + 32, 2)))
+        return false;
+    int unix_kind = record[5] == MADE_ON_UNIX >> 8 ? record[41] >> 4 : 0;
     *entry = (struct zip_entry){
+        .by_name = {.key = (const char *)record + CENTRAL_SIZE, .length = length},
+        .extras_size = (uint16_t)extras_size,
+        .is_encrypted = record[8] & FLAG_ENCRYPTED,
+        .is_special = unix_kind == UNIX_FOLDER || unix_kind == UNIX_LINK,
         .method = (uint16_t)little_endian(record + 10, 2),
         .crc = (uint32_t)little_endian(record + 16, 4),
         .stored_size = little_endian(record + 20, 4),
         .size = little_endian(record + 24, 4),
         .offset = little_endian(record + 42, 4),
     };
-    widen(entry, (struct cursor){.at = extras, .left = extras_size});
-    return map_find(&directory->names, name, length) ||
-           map_add(&directory->names, &entry->by_name, name, length) || fail_out_of_memory(error);
+    widen(entry);
+    return true;
 }
 
-bool zip_directory_read(struct zip_directory *directory, struct slice file, struct error *error) {
-    struct ending ending = {0};
-    if (!find_ending(file, &ending, error))
-        return false;
+/* There may be more entries than the ending counts, since some archivers let that number wrap. */
+static bool read_entries(struct zip_directory *directory, struct slice file, struct ending ending,
+                         struct error *error) {
+    zip_directory_clear(directory);
+    error_clear(error);
     file.start += ending.prefix;
     file.size -= ending.prefix;
     directory->file = file;
-    if (ending.count > ending.size / CENTRAL_SIZE)
+    if (ending.offset > file.size || ending.size > file.size - ending.offset)
         return fail_damaged(error);
-    if (!fetch(file, ending.offset, ending.size, NULL, &directory->records, error))
-        return false;
-    directory->entries = calloc(ending.count + 1, sizeof *directory->entries);
-    if (!directory->entries)
+    directory->entries = calloc(ending.size / CENTRAL_SIZE + 1, sizeof *directory->entries);
+    if (!directory->entries || !buffer_take(&directory->records, NULL, ending.size))
         return fail_out_of_memory(error);
+    if (!read_at(file, ending.offset, directory->records.bytes, ending.size, error))
+        return false;
     struct cursor records = {.at = directory->records.bytes, .left = directory->records.size};
-    for (uint64_t i = 0; i < ending.count; i++)
-        if (!add_entry(directory, &directory->entries[i], &records, error))
+    for (struct zip_entry *entry = directory->entries; take_entry(&records, entry); entry++) {
+        struct map_entry *name = &entry->by_name;
+        if (!map_find(&directory->names, name->key, name->length) &&
+            !map_add(&directory->names, name, name->key, name->length))
+            return fail_out_of_memory(error);
+        directory->count++;
+    }
+    return directory->count >= ending.count || fail_damaged(error);
+}
+
+/* Only the last ending may be that of a zip behind a prefix. An earlier one would be that of a zip
+ * inside a damaged one. */
+static bool try_ending(struct zip_directory *directory, struct slice file, struct ending ending,
+                       bool is_last, struct error *error) {
+    if (ending.prefix > 0 && is_last && read_entries(directory, file, ending, error))
+        return true;
+    ending.prefix = 0;
+    return (!error->code || error->code == ERROR_INVALID) &&
+           read_entries(directory, file, ending, error);
+}
+
+bool zip_directory_read(struct zip_directory *directory, struct slice file, struct error *error) {
+    uint8_t tail[END64_SIZE + LOCATOR_SIZE + END_SIZE + LONGEST_COMMENT];
+    uint64_t tail_start = file.size > sizeof tail ? file.size - sizeof tail : 0;
+    int64_t size = (int64_t)(file.size - tail_start);
+    if (!read_at(file, tail_start, tail, (uint64_t)size, error))
+        return false;
+    int tried = 0;
+    bool may_be_empty = false;
+    for (int64_t at = size - END_SIZE; at >= 0 && tried < MOST_ENDINGS_TRIED; at--) {
+        if (!has_signature(tail + at, END_SIGNATURE))
+            continue;
+        struct ending ending = read_ending(tail, (size_t)at, tail_start);
+        bool is_last = tried++ == 0;
+        if (ending.count == 0 && ending.size == 0)
+            may_be_empty |= is_last;
+        else if (try_ending(directory, file, ending, is_last, error))
+            return true;
+        else if (error->code != ERROR_INVALID)
             return false;
-    return records.left == 0 || fail_damaged(error);
+    }
+    if (may_be_empty)
+        return read_entries(directory, file, (struct ending){0}, error);
+    return tried > 0 ? fail_damaged(error)
+                     : fail(error, ERROR_NOT_FOUND, "the zip's directory is missing");
 }
 
 void zip_directory_clear(struct zip_directory *directory) {
@@ -155,11 +182,4 @@ bool zip_directory_locate(const struct zip_directory *directory, const struct zi
     *start =
         entry->offset + LOCAL_SIZE + little_endian(local + 26, 2) + little_endian(local + 28, 2);
     return true;
-}
-
-bool zip_directory_fetch(const struct zip_directory *directory, const struct zip_entry *entry,
-                         struct pool *pool, struct buffer *stored, struct error *error) {
-    uint64_t start = 0;
-    return zip_directory_locate(directory, entry, &start, error) &&
-           fetch(directory->file, start, entry->stored_size, pool, stored, error);
 }

@@ -1,7 +1,7 @@
-/* A zip's directory, read directly. libzip takes longer to open a large zip than a pack may take to
- * yield a sprite, and does so again for each thread. It stays the reader of all other zips. */
+/* A zip's directory, for packs and for all other zips. */
 #pragma once
 
+#include "base/binary.h"
 #include "base/map.h"
 #include "vfs/disk.h"
 
@@ -11,6 +11,9 @@ struct zip_entry {
     uint64_t stored_size, size;
     uint32_t crc;
     uint16_t method;
+    uint16_t extras_size; /* those fields follow the name */
+    bool is_encrypted;
+    bool is_special;     /* a link or a folder, by its Unix mode */
     bool is_vouched_for; /* for the directory's user to set */
 };
 
@@ -19,10 +22,12 @@ struct zip_directory {
     struct slice file; /* without what comes before the zip */
     struct buffer records;
     struct zip_entry *entries;
+    size_t count;
     struct map names;
 };
 
-/* Fails with `invalid` if the file is no zip, or a damaged one. Clear it after a failure too. */
+/* Fails with `not_found` if nothing in the file looks like the end of a zip, and with `invalid` if
+ * the directory is damaged. Clear it after a failure too. */
 bool zip_directory_read(struct zip_directory *directory, struct slice file, struct error *error);
 void zip_directory_clear(struct zip_directory *directory);
 
@@ -34,9 +39,5 @@ struct zip_entry *zip_directory_find(const struct zip_directory *directory, cons
 bool zip_directory_locate(const struct zip_directory *directory, const struct zip_entry *entry,
                           uint64_t *start, struct error *error);
 
-/* An entry's bytes as they lie in the file, unchecked. The caller releases them, in any case. */
-bool zip_directory_fetch(const struct zip_directory *directory, const struct zip_entry *entry,
-                         struct pool *pool, struct buffer *stored, struct error *error);
-
-/* How many bytes, such as a program's, come before the zip in this file. 0 if it cannot tell. */
-uint64_t zip_prefix_size(struct slice file);
+/* One of an entry's extra fields. Its `at` is NULL if there is none of that kind. */
+struct cursor zip_entry_extra(const struct zip_entry *entry, uint64_t kind);

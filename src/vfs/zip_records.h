@@ -19,8 +19,13 @@ enum {
     LONGEST_COMMENT = 65535,
 
     ZIP64_EXTRA = 1, /* the extra field that holds the numbers too large for their places */
+    UNICODE_PATH_EXTRA = 0x7075, /* Info-ZIP's, with the name in UTF-8 */
+
+    FLAG_ENCRYPTED = 1,
+    MADE_ON_UNIX = 3 << 8,
 
     METHOD_STORE = 0,
     METHOD_DEFLATE = 8,
+    METHOD_BZIP2 = 12,
     BEST_DEFLATE_RATIO = 1032,
 };

@@ -6,7 +6,6 @@
 enum {
     VERSION_DEFLATE = 20,
     VERSION_ZIP64 = 45,
-    MADE_ON_UNIX = 3 << 8,
     NAME_IS_UTF8 = 1 << 11,
     EARLIEST_DATE = 1 << 5 | 1, /* 1 January 1980 */
     PLAIN_FILE_MODE = 0100644,

@@ -1,9 +1,9 @@
 #include "bind/manager/collector.h"
 
-#include "base/clock.h"
-#include "base/pages.h"
 #include "bind/manager/manager.h"
 #include "core/resource.h"
+#include "os/clock.h"
+#include "os/pages.h"
 
 #include <math.h>
 

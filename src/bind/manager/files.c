@@ -9,10 +9,8 @@
 #include "vfs/pack/pack.h"
 #include "vfs/vfs.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* What a call holds while Lua may raise. */
 struct holding {
@@ -135,15 +133,15 @@ static int files_info(struct call *call) {
         return failed(call);
     const struct file *file = &holding->file;
     const struct source *source = file->source;
-    struct stat info = {0};
+    struct os_info info = {0};
     if (source->type->is_live)
-        info.st_mtime = (time_t)(file->stamp.modified / 1000000000);
+        info.written = file->stamp.modified;
     else if (!source->is_inner)
-        stat(source->location, &info);
+        os_inspect(source->location, &info);
     lua_pushinteger(L, (lua_Integer)file->stamp.mount);
     lua_pushstring(L, file->name);
     lua_pushlstring(L, (const char *)&file->stamp, sizeof file->stamp);
-    lua_pushinteger(L, (lua_Integer)info.st_mtime);
+    lua_pushinteger(L, (lua_Integer)(info.written / 1000000000));
     lua_pushinteger(L, (lua_Integer)file->stamp.size);
     return source_is_pack(source) ? 4 : 5;
 }
@@ -268,29 +266,30 @@ static int files_sorted_entries(struct call *call) {
 }
 
 static int files_real_path(struct call *call) {
-    char real[PATH_MAX];
     const char *path = check_path(call, 1);
-    if (path && realpath(path, real))
-        lua_pushstring(call->L, real);
+    call->owned = path ? os_real_path(path) : NULL;
+    call->free_owned = free;
+    if (call->owned)
+        lua_pushstring(call->L, call->owned);
     else
         lua_pushvalue(call->L, 1);
     return 1;
 }
 
 static int files_identity(struct call *call) {
-    struct stat info;
+    struct os_info info;
     const char *path = check_path(call, 1);
-    if (!path || stat(path, &info) != 0 || !S_ISREG(info.st_mode))
+    if (!path || !os_inspect(path, &info) || info.kind != OS_FILE)
         return 0;
-    const uint64_t identity[] = {info.st_dev, info.st_ino};
+    const uint64_t identity[] = {info.device, info.number};
     lua_pushlstring(call->L, (const char *)identity, sizeof identity);
     return 1;
 }
 
 static int files_is_archive(struct call *call) {
-    struct stat info;
+    struct os_info info;
     lua_pushboolean(call->L,
-                    stat(luaL_checkstring(call->L, 1), &info) == 0 && S_ISREG(info.st_mode));
+                    os_inspect(luaL_checkstring(call->L, 1), &info) && info.kind == OS_FILE);
     return 1;
 }
 

@@ -1,12 +1,12 @@
 #include "bind/manager/manager.h"
 
-#include "base/clock.h"
 #include "core/notice.h"
 #include "core/reload.h"
 #include "core/resource.h"
 #include "core/schedule.h"
 #include "core/sweep.h"
 #include "core/tags.h"
+#include "os/clock.h"
 
 static void log_warning(lua_State *L, void *notice) {
     push_hook(L, "warn");

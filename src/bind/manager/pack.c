@@ -41,12 +41,8 @@ static int pack_write_file(struct call *call) {
     size_t size = 0;
     const char *bytes = luaL_checklstring(call->L, 2, &size);
     const char *path = check_path(call, 1);
-    struct output output = {0};
-    bool ok = path && output_open(&output, path, lua_toboolean(call->L, 3), &call->error) &&
-              output_write(&output, bytes, size, &call->error) &&
-              output_commit(&output, &call->error);
-    output_close(&output);
-    return push_result(call, ok);
+    enum draft_kind kind = lua_toboolean(call->L, 3) ? DRAFT_SECRET : DRAFT_DURABLE;
+    return push_result(call, path && output_file(path, kind, bytes, size, &call->error));
 }
 
 static int grid_number(lua_State *L, int grids, size_t place) {

@@ -5,9 +5,9 @@
  * interrupted. It raises only in a mod's code, and never leaves the game's work half done. */
 #include "bind/mods/meter.h"
 
-#include "base/clock.h"
 #include "bind/mods/sandbox.h"
 #include "bind/object.h"
+#include "os/clock.h"
 
 #include <stdint.h>
 #include <stdio.h>

@@ -1,8 +1,9 @@
 /* The animator's class: making one, its fields, and letting it go. */
 #include "bind/types/animator.h"
 
+#include "os/clock.h"
+
 #include <string.h>
-#include <time.h>
 
 struct animator *check_animator(lua_State *L) {
     return check_object(L, 1, &animator_class, "self");
@@ -206,9 +207,7 @@ static bool read_seed(lua_State *L, int options, uint64_t *seed) {
 }
 
 static uint64_t arbitrary_seed(const struct animator *animator) {
-    struct timespec now = {0};
-    (void)timespec_get(&now, TIME_UTC);
-    return (uint64_t)now.tv_nsec << 32 ^ (uint64_t)now.tv_sec ^ (uintptr_t)animator;
+    return clock_of_files() ^ (uint64_t)(clock_seconds() * 1e9) << 32 ^ (uintptr_t)animator;
 }
 
 int animator_new(struct call *call) {

@@ -1,6 +1,7 @@
 #include "types/document/codec.h"
 
-#include <endian.h>
+#include "base/binary.h"
+
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
@@ -131,7 +132,7 @@ static bool decode_csv(struct codec_job *work) {
 }
 
 static int compare_numbers(const void *a, const void *b) {
-    uint32_t first = le32toh(*(const uint32_t *)a), second = le32toh(*(const uint32_t *)b);
+    uint64_t first = little_endian(a, 4), second = little_endian(b, 4);
     return (first > second) - (first < second);
 }
 

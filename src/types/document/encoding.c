@@ -1,9 +1,9 @@
 #include "types/document/encoding.h"
 
 #include "base/array.h"
+#include "os/convert.h"
 
 #include <errno.h>
-#include <iconv.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -50,29 +50,21 @@ static bool fail_in(const char *encoding, const uint8_t *text, size_t offset, co
 
 static bool convert(struct buffer *bytes, const char *encoding, const char *name,
                     struct error *error) {
-    errno = 0;
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return errno == ENOMEM ? fail_out_of_memory(error)
-                               : fail(error, ERROR_INVALID,
-                                      "%s: the encoding '%s' is unknown; save the file as UTF-8",
-                                      name, encoding);
     struct buffer utf8;
-    bool converted =
-        bytes->size <= SIZE_MAX / 3 && buffer_take(&utf8, bytes->pool, bytes->size * 3);
-    if (converted) {
-        char *from = (char *)bytes->bytes, *to = (char *)utf8.bytes;
-        size_t unread = bytes->size, room = utf8.size;
-        iconv(converter, &from, &unread, &to, &room);
-        set_size(&utf8, utf8.size - room);
-        buffer_release(bytes);
-        *bytes = utf8;
-        converted = !unread || fail_in(encoding, utf8.bytes, utf8.size, name, error);
-    } else {
-        fail_out_of_memory(error);
-    }
-    iconv_close(converter);
-    return converted;
+    if (bytes->size > SIZE_MAX / MOST_UTF8_PER_BYTE ||
+        !buffer_take(&utf8, bytes->pool, bytes->size * MOST_UTF8_PER_BYTE))
+        return fail_out_of_memory(error);
+    size_t length = 0;
+    bool ok = convert_to_utf8(encoding, bytes->bytes, bytes->size, (char *)utf8.bytes, &length);
+    int cause = errno;
+    set_size(&utf8, length);
+    buffer_release(bytes);
+    *bytes = utf8;
+    if (!ok && cause == EINVAL)
+        return fail(error, ERROR_INVALID,
+                    "%s: the encoding '%s' is unknown; save the file as UTF-8", name, encoding);
+    return ok || (cause == ENOMEM ? fail_out_of_memory(error)
+                                  : fail_in(encoding, utf8.bytes, length, name, error));
 }
 
 /* Without a declaration, the first character beyond ASCII decides. A file that starts as UTF-8 and

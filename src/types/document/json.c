@@ -1,9 +1,9 @@
 #include "types/document/json.h"
 
+#include "os/thread.h"
 #include "types/document/encoding.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -89,14 +89,18 @@ static void *allocate(size_t size) {
 }
 
 static void install_allocator(void) {
-    json_free_t free_block;
-    json_get_alloc_funcs(&next_allocator, &free_block);
-    json_set_alloc_funcs(allocate, free_block);
+    static struct lock lock = {LOCK_INITIAL};
+    lock_take(&lock);
+    if (!next_allocator) {
+        json_free_t free_block;
+        json_get_alloc_funcs(&next_allocator, &free_block);
+        json_set_alloc_funcs(allocate, free_block);
+    }
+    lock_release(&lock);
 }
 
 static json_t *load(const char *text, size_t size, const char *name, struct error *error) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, install_allocator);
+    install_allocator();
     json_error_t problem;
     has_run_out = false;
     json_t *value = json_loadb(text, size, JSON_DECODE_ANY | JSON_ALLOW_NUL, &problem);

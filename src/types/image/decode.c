@@ -1,15 +1,15 @@
 #include "types/image/decode.h"
 
+#include "os/thread.h"
 #include "types/image/image_format.h"
 #include "types/image/png_chunks.h"
 #include "types/image/png_general.h"
 #include "types/image/screening.h"
 
-#include <pthread.h>
 #include <string.h>
 
 /* SDL_image's XPM reader has one line buffer for the whole process. */
-static pthread_mutex_t xpm_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct lock xpm_lock = {LOCK_INITIAL};
 
 /* A memory stream that notices when a decoder runs out of file. */
 struct watched_stream {
@@ -43,10 +43,10 @@ static SDL_Surface *run_decoder(const struct image_format *format, const struct 
     struct watched_stream watched = {*memory, memory->read, format->reading, false};
     watched.stream.read = read_watched;
     if (is(format, "XPM"))
-        pthread_mutex_lock(&xpm_lock);
+        lock_take(&xpm_lock);
     SDL_Surface *surface = (*format->decode)(&watched.stream);
     if (is(format, "XPM"))
-        pthread_mutex_unlock(&xpm_lock);
+        lock_release(&xpm_lock);
     sdl.SDL_RWclose(memory);
     *ran_out = watched.ran_out;
     return surface;

@@ -1,18 +1,19 @@
 #include "types/image/sdl_image.h"
 
-#include "base/thread.h"
+#include "os/thread.h"
 
-DEFINE_LIBRARY(sdl, SDL_FUNCTIONS, "libSDL2_image");
+/* SDL3, which LÖVE 12 brings, has many functions of the same names that take other arguments. */
+DEFINE_LIBRARY(sdl, SDL_FUNCTIONS, "libSDL2_image", "SDL_IOFromConstMem");
 
 /* Not just once, since the host may have called IMG_Quit. It costs nothing the second time. */
 static void start_decoders(void) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
+    static struct lock lock = {LOCK_INITIAL};
+    lock_take(&lock);
     sdl.IMG_Init(IMG_INIT_PNG | IMG_INIT_JPG | IMG_INIT_TIF | IMG_INIT_WEBP);
 #if SDL_IMAGE_VERSION_ATLEAST(2, 6, 0)
     sdl.IMG_Init(IMG_INIT_AVIF | IMG_INIT_JXL);
 #endif
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
 }
 
 bool sdl_image_load(const char *file, struct error *error) {

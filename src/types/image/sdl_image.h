@@ -23,11 +23,9 @@
     X(IMG_LoadXPM_RW)                                                                              \
     X(IMG_LoadXV_RW)                                                                               \
     X(IMG_Load_RW)                                                                                 \
-    X(IMG_SavePNG_RW)                                                                              \
     X(SDL_ClearError)                                                                              \
     X(SDL_ConvertSurfaceFormat)                                                                    \
     X(SDL_CreateRGBSurfaceWithFormat)                                                              \
-    X(SDL_CreateRGBSurfaceWithFormatFrom)                                                          \
     X(SDL_Error)                                                                                   \
     X(SDL_FreeSurface)                                                                             \
     X(SDL_GetColorKey)                                                                             \
@@ -35,7 +33,6 @@
     X(SDL_GetRGB)                                                                                  \
     X(SDL_HasColorKey)                                                                             \
     X(SDL_RWFromConstMem)                                                                          \
-    X(SDL_RWFromFP)                                                                                \
     X(SDL_RWclose)                                                                                 \
     X(SDL_RWread)                                                                                  \
     X(SDL_SetColorKey)                                                                             \

@@ -9,6 +9,7 @@
 #include "vfs/zip_records.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -193,7 +194,7 @@ static bool is_pack(struct zip_directory *directory, struct slice file, struct e
             zip_directory_find(directory, PACK_INDEX, strlen(PACK_INDEX)))
             return true;
         manifest_refuse_later(directory, error);
-    } else if (error->code == ERROR_INVALID) {
+    } else if (error->code == ERROR_INVALID || error->code == ERROR_NOT_FOUND) {
         error_clear(error);
     }
     if (!error->code)

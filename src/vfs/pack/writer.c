@@ -27,7 +27,7 @@ bool pack_writer_open(struct pack_writer *pack, const char *path, const struct k
                       struct error *error) {
     pack->key = *key;
     struct stored_entry marker = {.name = {.chars = PACK_MARKER, .length = strlen(PACK_MARKER)}};
-    return output_open(&pack->zip.output, path, false, error) &&
+    return output_open(&pack->zip.output, path, DRAFT_DURABLE, error) &&
            zip_writer_add(&pack->zip, &marker, error);
 }
 

@@ -9,7 +9,7 @@
 #define LZMA_FUNCTIONS(X) X(lzma_code) X(lzma_end) X(lzma_properties_decode) X(lzma_raw_decoder)
 
 DECLARE_LIBRARY(liblzma, LZMA_FUNCTIONS);
-DEFINE_LIBRARY(liblzma, LZMA_FUNCTIONS, "liblzma");
+DEFINE_LIBRARY(liblzma, LZMA_FUNCTIONS, "liblzma", NULL);
 
 enum {
     PIECE_BYTES = 64 << 10

@@ -1,10 +1,9 @@
 #include "vfs/solid/solid.h"
 
+#include "os/thread.h"
 #include "vfs/solid/layout.h"
 
 #include <libdeflate.h>
-#include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 /* A small archive can claim to hold terabytes, and must not fill the disk. */
@@ -25,8 +24,8 @@ struct solid {
     struct layout layout;
 
     /* Under the lock. What is in the spool never changes, so reading it needs none. */
-    pthread_mutex_t lock;
-    FILE *spool;
+    struct lock lock;
+    struct os_file spool;
     uint64_t spool_size;
     struct spooled blocks[];
 };
@@ -37,8 +36,8 @@ struct solid *solid_open(struct slice archive) {
     if (layout_read(&layout, archive))
         solid = calloc(1, sizeof *solid + layout.block_count * sizeof *solid->blocks);
     if (solid)
-        *solid =
-            (struct solid){.archive = archive, .layout = layout, .lock = PTHREAD_MUTEX_INITIALIZER};
+        *solid = (struct solid){
+            .archive = archive, .layout = layout, .lock = {LOCK_INITIAL}, .spool = OS_NO_FILE};
     else
         layout_clear(&layout);
     return solid;
@@ -47,25 +46,20 @@ struct solid *solid_open(struct slice archive) {
 void solid_close(struct solid *solid) {
     if (!solid)
         return;
-    if (solid->spool)
-        (void)fclose(solid->spool);
-    pthread_mutex_destroy(&solid->lock);
+    os_close(&solid->spool);
     layout_clear(&solid->layout);
     free(solid);
 }
 
 static bool add_to_spool(void *spool, const uint8_t *bytes, size_t count) {
-    return fwrite(bytes, 1, count, spool) == count;
+    return os_append(*(struct os_file *)spool, bytes, count);
 }
 
 static struct spooled unpack(struct solid *solid, const struct block *block) {
     uint64_t start = solid->spool_size;
-    if (!solid->spool)
-        solid->spool = tmpfile();
-    if (!solid->spool || block->size > LARGEST_SPOOL - start ||
-        fseeko(solid->spool, (off_t)start, SEEK_SET) != 0 ||
-        !block_unpack(block, solid->archive, add_to_spool, solid->spool) ||
-        fflush(solid->spool) != 0)
+    if (!(os_is_open(solid->spool) || os_open_temporary(&solid->spool)) ||
+        block->size > LARGEST_SPOOL - start || !os_truncate(solid->spool, start) ||
+        !block_unpack(block, solid->archive, add_to_spool, &solid->spool))
         return (struct spooled){.state = REFUSED};
     solid->spool_size += block->size;
     return (struct spooled){UNPACKED, start};
@@ -73,15 +67,15 @@ static struct spooled unpack(struct solid *solid, const struct block *block) {
 
 static bool find_in_spool(struct solid *solid, size_t block, struct slice *slice) {
     struct spooled *spooled = &solid->blocks[block];
-    pthread_mutex_lock(&solid->lock);
+    lock_take(&solid->lock);
     if (spooled->state == UNTRIED)
         *spooled = unpack(solid, &solid->layout.blocks[block]);
     bool is_there = spooled->state == UNPACKED;
     if (is_there)
-        *slice = (struct slice){.descriptor = fileno(solid->spool),
+        *slice = (struct slice){.file = solid->spool,
                                 .start = spooled->start,
                                 .size = solid->layout.blocks[block].size};
-    pthread_mutex_unlock(&solid->lock);
+    lock_release(&solid->lock);
     return is_there;
 }
 

@@ -1,7 +1,10 @@
-#include "base/pages.h"
+#include "os/pages.h"
 
-#include <malloc.h>
 #include <stdlib.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 /* The address sanitizer sees only what comes from malloc. */
 #ifdef __has_feature
@@ -13,8 +16,13 @@
 #define WATCHING_THE_HEAP
 #endif
 
-#if (defined(__unix__) || defined(__APPLE__)) && !defined(WATCHING_THE_HEAP)
+#ifndef WATCHING_THE_HEAP
 #include <sys/mman.h>
+
+/* Old headers lack it, and an old kernel just refuses it. */
+#if defined(__linux__) && !defined(MADV_POPULATE_WRITE)
+#define MADV_POPULATE_WRITE 23
+#endif
 
 /* While one thread unmaps or prefaults pages, no other can map, unmap or grow its heap. Both are
  * done in parts, so that a worker never holds up a frame. */
