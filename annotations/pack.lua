@@ -27,13 +27,14 @@ function core.write_file(path, bytes, secret) end
 ---@field known? string a SHA-256; a file that has it is left out
 ---@field original? resman.PackedFile what it was, if a source pack has it only in compiled form
 
---- Packs the manager's files. `on_file` hears of each in turn: its place in `files`, its size and
---- hash, and whether the pack now has its source, its sheet and its atlases.
+--- Packs the manager's files. `on_file` hears of each in turn: its place in `files`, the bytes
+--- that it takes in the pack, its size and hash, and whether the pack now has its source, its
+--- sheet and its atlases.
 ---@param path string
 ---@param key string?
 ---@param keep_sources boolean?
 ---@param files resman.PackOrder[]
----@param on_file fun(i: integer, size: integer, sha256: string, ...: boolean)
+---@param on_file fun(i: integer, stored: integer, size: integer, sha256: string, ...: boolean)
 ---@param finish fun(): string, string, string[], string[] manifest, ids, removed names, aliases
 ---@return integer? bytes
 ---@return string? message

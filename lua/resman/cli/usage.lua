@@ -70,6 +70,8 @@ local function add_commands(parser)
   pack:option("-o --output", "The pack to write; --key-file encrypts it."):argname("FILE"):count(1)
   pack:flag("--keep-sources", "Keep the image files beside their compiled form.")
   pack:option("--base", "Write only what differs from this pack."):argname("PACK")
+  pack:option("--exclude", "Leave out the files that match."):argname("GLOB"):count("*")
+  pack:flag("--report", "List the bytes by folder and by type, and the largest files.")
   add_json(pack)
 
   local keygen = add_command(parser, "keygen", "Make a key for encrypting packs")

@@ -1,10 +1,12 @@
 -- Makes packs.
 local check = require("resman.support.check")
+local exclude = require("resman.pack.exclude")
 local failure = require("resman.support.failure")
 local find_originals = require("resman.pack.originals")
 local inputs = require("resman.offline.inputs")
 local manifests = require("resman.pack.manifest")
 local plan = require("resman.pack.plan")
+local report = require("resman.pack.report")
 local resman = require("resman")
 local survey = require("resman.pack.survey")
 
@@ -14,6 +16,8 @@ local survey = require("resman.pack.survey")
 ---@field key? string 32 bytes; it also opens encrypted sources, and the base
 ---@field keep_sources? boolean keep each compiled image's own file too
 ---@field base? string an earlier pack, to write a patch for
+---@field exclude? string[] globs of the files to leave out
+---@field report? boolean tell where the bytes go
 ---@field set_up? fun(rm: resman.Manager) registers the game's types
 ---@field on_progress? fun(stage: "scan"|"write", done: integer, total: integer)
 
@@ -24,8 +28,20 @@ local survey = require("resman.pack.survey")
 ---@field unchanged integer how many were left to the base
 ---@field removed integer
 ---@field bytes integer
+---@field warnings? string[] about what `exclude` leaves out
+---@field report? resman.PackReport
 
 local pack = {}
+
+---@param globs any
+---@param what string
+local function check_globs(globs, what)
+  check.table(globs, what)
+  for key, glob in pairs(globs) do
+    check.integer(key, what .. ": a key", 1, #globs)
+    check.string(glob, ("%s[%d]"):format(what, key))
+  end
+end
 
 local OPTIONS = {
   sources = check.table,
@@ -33,6 +49,8 @@ local OPTIONS = {
   key = check.string,
   keep_sources = check.boolean,
   base = check.string,
+  exclude = check_globs,
+  report = check.boolean,
   set_up = check.callable,
   on_progress = check.callable,
 }
@@ -59,17 +77,20 @@ local function sift(orders, originals, draft)
   return left
 end
 
----@param core resman.Core
+---@param rm resman.Manager
 ---@param options resman.PackOptions
 ---@param orders resman.PackOrder[]
 ---@param draft resman.ManifestDraft
 ---@return resman.PackResult? result
 ---@return string? message
 ---@return string? code
-local function carry_out(core, options, orders, draft)
-  local on_progress = options.on_progress or ignore
-  local function on_file(i, ...)
-    draft:add(orders[i], ...)
+local function carry_out(rm, options, orders, draft)
+  local core, on_progress, packed = rm._core, options.on_progress or ignore, {}
+  local function on_file(i, bytes, size, sha256, ...)
+    draft:add(orders[i], size, sha256, ...)
+    if sha256 ~= orders[i].known then
+      packed[#packed + 1] = { name = orders[i].name, bytes = bytes, size = size }
+    end
     on_progress("write", i, #orders)
   end
   local function finish()
@@ -81,6 +102,7 @@ local function carry_out(core, options, orders, draft)
     return nil, message, code
   end
   draft.counts.bytes = bytes
+  draft.counts.report = options.report and report(rm, packed) or nil
   return draft.counts
 end
 
@@ -101,8 +123,12 @@ local function write(rm, options, base)
   if not files then
     return nil, message, code
   end
-  local contents
-  contents, message, code = plan.contents(rm._core, files)
+  local exclusion, contents
+  exclusion, message, code = exclude.find(rm, options.exclude or {})
+  if not exclusion then
+    return nil, message, code
+  end
+  contents, message, code = plan.contents(rm._core, files, exclusion.names)
   if not contents then
     return nil, message, code
   end
@@ -119,13 +145,16 @@ local function write(rm, options, base)
   if not orders then
     return nil, message, code
   end
-  local draft = manifests.draft(rm:_ids_of_mounts(), found.needs, contents.aliases, base)
+  local ids = rm:_ids_of_mounts()
+  local draft = manifests.draft(ids, found.needs, contents.aliases, base)
+  exclude.check_needs(exclusion, found.needs, ids)
+  draft.counts.warnings = exclusion.warnings[1] and exclusion.warnings
   local originals -- looked up after `set_up`, which may have mounted more
   originals, message, code = find_originals(rm, contents.files)
   if not originals then
     return nil, message, code
   end
-  return carry_out(rm._core, options, sift(orders, originals, draft), draft)
+  return carry_out(rm, options, sift(orders, originals, draft), draft)
 end
 
 ---Runs `action` with a manager of its own, which is closed however that ends.

@@ -93,17 +93,19 @@ end
 
 ---@param core resman.Core
 ---@param names string[]
+---@param excluded table<string, true>
 ---@return resman.PackContents? contents
 ---@return string? message
 ---@return string? code
-function plan.contents(core, names)
+function plan.contents(core, names, excluded)
   local contents = { files = {}, aliases = {} }
   for _, name in ipairs(names) do
     local mount, spelling, code = core.find_file(name)
-    if not mount then
+    if not (mount or excluded[name]) then
       return nil, spelling, code
+    elseif not (excluded[name] or excluded[spelling]) then
+      table.insert(spelling == name and contents.files or contents.aliases, name)
     end
-    table.insert(spelling == name and contents.files or contents.aliases, name)
   end
   return contents
 end

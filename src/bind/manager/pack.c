@@ -102,15 +102,19 @@ static bool write_next(struct call *call, struct packer *packer) {
     const struct pack_job *job = packer_write_next(packer, &call->error);
     if (!job)
         return false;
+    size_t stored = 0;
+    for (size_t i = 0; i < job->entry_count; i++)
+        stored += job->entries[i].bytes.size;
     lua_State *L = call->L;
     lua_pushvalue(L, ON_FILE);
     lua_pushinteger(L, (lua_Integer)packer->written);
+    lua_pushinteger(L, (lua_Integer)stored);
     lua_pushinteger(L, (lua_Integer)job->size);
     lua_pushstring(L, job->digest.hex);
     lua_pushboolean(L, job->has_source);
     lua_pushboolean(L, job->has_sheet);
     lua_pushboolean(L, job->has_atlases);
-    lua_call(L, 6, 0);
+    lua_call(L, 7, 0);
     return true;
 }
 
