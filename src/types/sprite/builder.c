@@ -149,7 +149,14 @@ static bool define(struct builder *builder, const char *name, int hp, struct act
     return definition != NULL;
 }
 
-struct action_draft *builder_new_action(struct builder *builder, const char *name, int hp) {
+/* Gives `name` the action too, unless it has one of its own. */
+static bool imply(struct builder *builder, const char *name, int hp, struct action_draft *action) {
+    const struct definition *definition = definition_of(builder, name, hp);
+    return definition && ((definition->action && !definition->implied) ||
+                          define(builder, name, hp, action, true));
+}
+
+static struct action_draft *new_action(struct builder *builder, const char *name, int hp) {
     struct action_draft *action = allocate(builder->load, sizeof *action);
     if (!action)
         return NULL;
@@ -159,7 +166,14 @@ struct action_draft *builder_new_action(struct builder *builder, const char *nam
     const struct definition *stand = definition_of(builder, "stand", hp);
     bool ok = stand && (stand->action || define(builder, "stand", hp, action, true)) &&
               define(builder, name, hp, action, false) &&
-              (strcmp(name, "attack_stab") != 0 || define(builder, "attack", hp, action, true));
+              (strcmp(name, "attack_stab") != 0 || imply(builder, "attack", hp, action));
+    return ok ? action : NULL;
+}
+
+struct action_draft *builder_new_action(struct builder *builder, const char *name, int hp) {
+    struct action_draft *action = new_action(builder, name, hp);
+    bool ok =
+        action && (strcmp(name, "attack_stab") != 0 || define(builder, "attack", hp, action, true));
     return ok ? action : NULL;
 }
 
@@ -169,7 +183,7 @@ struct action_draft *builder_action(struct builder *builder, const char *name, i
         return NULL;
     if (definition->action && !definition->implied)
         return definition->action;
-    return builder_new_action(builder, name, hp);
+    return new_action(builder, name, hp);
 }
 
 struct animation_draft *builder_new_animation(struct builder *builder, struct action_draft *action,

@@ -42,10 +42,12 @@ void sheet_show(const struct sheet *sheet, size_t index, int ox, int oy, struct 
 /* Sets the sprite's `shift_x` and `shift_y`. */
 void builder_shift(struct builder *builder, double x, double y);
 
-/* An empty action that replaces any of the same name and hp. */
+/* An empty action that replaces any of the same name and hp. As sprite XML has it, `attack_stab`
+ * replaces `attack` too. */
 struct action_draft *builder_new_action(struct builder *builder, const char *name, int hp);
 
-/* The action that was defined under that name and hp, or else a new one. */
+/* The action that was defined under that name and hp, or else a new one, which replaces no other.
+ */
 struct action_draft *builder_action(struct builder *builder, const char *name, int hp);
 
 /* An empty animation that replaces any in the same direction. */
