@@ -192,6 +192,24 @@ static int XMLCALL on_external_entity(XML_Parser expat, const char *context, con
     return XML_STATUS_ERROR;
 }
 
+/* Names the slips of typing that expat's words leave unclear. `at` is the byte that it refused. */
+static const char *hint(enum XML_Error code, const char *text, size_t at) {
+    if (code == XML_ERROR_UNDEFINED_ENTITY)
+        return " (XML knows only &amp; &lt; &gt; &quot; &apos; and numbers, as in &#160;)";
+    if (code != XML_ERROR_INVALID_TOKEN || at == 0)
+        return "";
+    if (at >= 2 && memcmp(text + at - 2, "--", 2) == 0)
+        return " (a comment cannot have -- inside)";
+    if (text[at] == '<' || (text[at - 1] == '<' && text[at]))
+        return " (write a < in text or in a value as &lt;, and close each tag and quote)";
+    size_t word = at;
+    while (word > 0 && !strchr(" \t\r\n&<>=\"';", text[word - 1]))
+        word--;
+    if (word > 0 && text[word - 1] == '&')
+        return " (write a & as &amp;)";
+    return text[at - 1] == '=' ? " (put the attribute's value in quotes)" : "";
+}
+
 static void parse(struct parser *parser, const struct buffer *bytes) {
     XML_Parser expat = parser->expat;
     XML_SetUserData(expat, parser);
@@ -207,6 +225,7 @@ static void parse(struct parser *parser, const struct buffer *bytes) {
         parser->error.code)
         return;
     enum XML_Error code = XML_GetErrorCode(expat);
+    XML_Index at = XML_GetCurrentByteIndex(expat);
     if (code == XML_ERROR_NO_MEMORY)
         fail_out_of_memory(&parser->error);
     else if (parser->depth && (code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_TAG_MISMATCH))
@@ -217,7 +236,8 @@ static void parse(struct parser *parser, const struct buffer *bytes) {
     else
         fail(&parser->error,
              code == XML_ERROR_AMPLIFICATION_LIMIT_BREACH ? ERROR_LIMIT : ERROR_INVALID,
-             "%s:%d: %s", parser->file, current_line(parser), XML_ErrorString(code));
+             "%s:%d: %s%s", parser->file, current_line(parser), XML_ErrorString(code),
+             hint(code, (const char *)bytes->bytes, at > 0 ? (size_t)at : 0));
 }
 
 struct xml_document *xml_parse(struct buffer *bytes, const char *file, size_t max_nesting,
