@@ -2,6 +2,7 @@
 
 #include <gif_lib.h>
 #include <stdbool.h>
+#include <string.h>
 
 static int read_bytes(GifFileType *gif, GifByteType *to, int count) {
     return (int)sdl.SDL_RWread((SDL_RWops *)gif->UserData, to, 1, (size_t)count);
@@ -33,18 +34,27 @@ static bool find_first_frame(GifFileType *gif, GraphicsControlBlock *control) {
     return false;
 }
 
-static bool read_rows(GifFileType *gif, SDL_Surface *surface, int first, int step) {
-    for (int y = first; y < surface->h; y += step)
-        if (!DGifGetLine(gif, (uint8_t *)surface->pixels + (size_t)y * surface->pitch, surface->w))
+/* Each row's indices are read into the end of its place on the screen, and widened from there. */
+static bool read_rows(GifFileType *gif, SDL_Surface *screen, const SDL_Color *colors, int first,
+                      int step) {
+    const GifImageDesc *frame = &gif->Image;
+    for (int y = first; y < frame->Height; y += step) {
+        SDL_Color *to =
+            (SDL_Color *)screen->pixels + (size_t)(frame->Top + y) * screen->w + frame->Left;
+        uint8_t *indices = (uint8_t *)(to + frame->Width) - frame->Width;
+        if (!DGifGetLine(gif, indices, frame->Width))
             return false;
+        for (int x = 0; x < frame->Width; x++)
+            to[x] = colors[indices[x]];
+    }
     return true;
 }
 
-static bool read_pixels(GifFileType *gif, SDL_Surface *surface) {
+static bool read_pixels(GifFileType *gif, SDL_Surface *screen, const SDL_Color *colors) {
     if (!gif->Image.Interlace)
-        return read_rows(gif, surface, 0, 1);
-    return read_rows(gif, surface, 0, 8) && read_rows(gif, surface, 4, 8) &&
-           read_rows(gif, surface, 2, 4) && read_rows(gif, surface, 1, 2);
+        return read_rows(gif, screen, colors, 0, 1);
+    return read_rows(gif, screen, colors, 0, 8) && read_rows(gif, screen, colors, 4, 8) &&
+           read_rows(gif, screen, colors, 2, 4) && read_rows(gif, screen, colors, 1, 2);
 }
 
 static SDL_Surface *fail_with(int code) {
@@ -63,15 +73,17 @@ static SDL_Surface *read_first_frame(GifFileType *gif) {
     if (!map)
         return fail_with(D_GIF_ERR_NO_COLOR_MAP);
     SDL_Surface *surface = sdl.SDL_CreateRGBSurfaceWithFormat(
-        0, gif->Image.Width, gif->Image.Height, 8, SDL_PIXELFORMAT_INDEX8);
+        0, SDL_max(gif->SWidth, gif->Image.Left + gif->Image.Width),
+        SDL_max(gif->SHeight, gif->Image.Top + gif->Image.Height), 32, SDL_PIXELFORMAT_RGBA32);
     if (!surface)
         return NULL;
-    SDL_Color *colors = surface->format->palette->colors;
+    SDL_Color colors[256];
+    memset(colors, 255, sizeof colors);
     for (int i = 0; i < map->ColorCount; i++)
         colors[i] = (SDL_Color){map->Colors[i].Red, map->Colors[i].Green, map->Colors[i].Blue, 255};
     if (control.TransparentColor != NO_TRANSPARENT_COLOR)
         colors[control.TransparentColor].a = 0;
-    if (read_pixels(gif, surface))
+    if (read_pixels(gif, surface, colors))
         return surface;
     sdl.SDL_FreeSurface(surface);
     return fail_with(gif->Error);

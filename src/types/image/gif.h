@@ -1,5 +1,5 @@
-/* Decodes the first frame of a GIF, with giflib. SDL_image's own reader overruns its stack when the
- * codes of a damaged file form a ring. */
+/* Decodes the first frame of a GIF, in its place on a transparent screen, with giflib. SDL_image's
+ * own reader overruns its stack when the codes of a damaged file form a ring. */
 #pragma once
 
 #include "types/image/sdl_image.h"

@@ -73,7 +73,7 @@ static bool measure_jpeg(const struct buffer *file, struct header *header) {
     return false;
 }
 
-/* The first frame, which is what gets decoded. */
+/* The screen, or more if the first frame reaches past it. */
 static bool measure_gif(const struct buffer *file, struct header *header) {
     uint32_t flags = byte_at(file, 10);
     size_t at = 13 + (flags & 0x80 ? 6U << (flags & 7) : 0);
@@ -81,7 +81,15 @@ static bool measure_gif(const struct buffer *file, struct header *header) {
         if (file->bytes[at] == '!')
             for (at += 2; byte_at(file, at);)
                 at += 1 + file->bytes[at];
-    return read_size(file, read_little_endian, at + 5, 2, header);
+    struct header screen;
+    bool whole = read_size(file, read_little_endian, 6, 2, &screen) &&
+                 read_size(file, read_little_endian, at + 5, 2, header);
+    if (whole && header->width && header->height) {
+        header->width = SDL_max(screen.width, header->width + read_little_endian(file, at + 1, 2));
+        header->height =
+            SDL_max(screen.height, header->height + read_little_endian(file, at + 3, 2));
+    }
+    return whole;
 }
 
 static bool measure_bitmap_at(const struct buffer *file, size_t bitmap, struct header *header) {

@@ -21,6 +21,23 @@ static bool could_hold_its_pixels(const struct buffer *file) {
     return pixels / 8 / BEST_DEFLATE_RATIO * read_big_endian(file, DEPTH_AT, 1) <= file->size;
 }
 
+static bool changes_pixels(const uint8_t *type) {
+    bool is_ancillary = type[0] & 0x20;
+    return !is_ancillary || is(type, "tRNS");
+}
+
+static bool has_checksum_of(const char *type, const uint8_t *data, size_t length) {
+    return libdeflate_crc32(libdeflate_crc32(0, type, 4), data, length) ==
+           png_number(data + length);
+}
+
+/* Some editors wrote wrong checksums for colour profiles and the like, which does no harm. But such
+ * a chunk might be the transparency, with its type damaged. */
+static bool is_damaged(const uint8_t *type, size_t length) {
+    return changes_pixels(type) ? !has_checksum_of((const char *)type, type + 4, length)
+                                : has_checksum_of("tRNS", type + 4, length);
+}
+
 bool png_chunks_tidy(struct buffer *file, const char *name, struct error *error) {
     if (read_big_endian(file, 4, 4) != 0x0D0A1A0A)
         return fail(error, ERROR_INVALID,
@@ -32,14 +49,13 @@ bool png_chunks_tidy(struct buffer *file, const char *name, struct error *error)
         if (file->size - at < CHUNK_OVERHEAD || length > file->size - at - CHUNK_OVERHEAD)
             return fail(error, ERROR_INVALID, "%s: the PNG is cut off", name);
         const uint8_t *type = file->bytes + at + 4;
-        if (libdeflate_crc32(0, type, 4 + length) != read_big_endian(file, at + 8 + length, 4))
+        if (is_damaged(type, length))
             return fail(error, ERROR_INVALID,
                         "%s: the PNG is damaged: the chunk at byte %zu has a wrong checksum", name,
                         at);
         ended = is(type, "IEND");
 
-        bool is_ancillary = type[0] & 0x20;
-        if (!is_ancillary || is(type, "tRNS")) {
+        if (changes_pixels(type)) {
             if (kept != at)
                 memmove(file->bytes + kept, file->bytes + at, CHUNK_OVERHEAD + length);
             kept += CHUNK_OVERHEAD + length;
