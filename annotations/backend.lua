@@ -27,8 +27,9 @@ function device.write_rows(draft, loan, address, first, count) end
 ---@param ctx resman.Context
 ---@param name string
 ---@param depth? 8|16
+---@param params? table the image's
 ---@return any draft
-function device.load_draft(ctx, name, depth) end
+function device.load_draft(ctx, name, depth, params) end
 
 --- Uses up the draft.
 ---@param draft any
@@ -126,8 +127,9 @@ function love_device.decode(ctx, decoder, bytes, file, most_seconds) end
 ---@param ctx resman.Context
 ---@param name string
 ---@param depth? 8|16
+---@param params? table the image's
 ---@return any data
-function love_device.load_pixels(ctx, name, depth) end
+function love_device.load_pixels(ctx, name, depth, params) end
 
 ---@param image resman.Image
 ---@return any data a new `ImageData`

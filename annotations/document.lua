@@ -9,10 +9,12 @@
 ---@field line integer
 ---@field [integer] resman.Node its children
 
----@alias resman.DocumentKind "blob"|"text"|"json"|"xml"
+---@alias resman.DocumentKind "blob"|"text"|"json"|"xml"|"aseprite"
 
 --- The keys of each table that was a JSON object, in the file's order.
----@alias resman.KeyOrder table<table, string[]>
+---@class resman.KeyOrder
+---@field [table] string[]
+---@field repeated? string the first key that an object has twice
 
 ---@class resman.Core
 local core = {}

@@ -99,3 +99,14 @@ function core.new_pixels(width, height, rgba) end
 ---@return string? message
 ---@return string? code
 function core.finish_image(value) end
+
+--- A cell of an image that is an atlas, counted from 1. Nothing if it has no such cell.
+---@param image resman.Image
+---@param index integer
+---@return integer? x
+---@return integer y
+---@return integer w
+---@return integer h
+---@return integer ox
+---@return integer oy
+function core.image_cell(image, index) end

@@ -63,3 +63,23 @@ size_t params_integers(const char *params, const char *key, int *values, size_t 
         count++;
     return count;
 }
+
+/* `at` is past the opening quote. Returns what follows the closing one. */
+static const char *read_string(const char *at, struct text *out) {
+    for (; *at != '"'; at += *at == '\\' ? 4 : 1) {
+        char byte = *at == '\\' ? (at[1] - '0') * 100 + (at[2] - '0') * 10 + at[3] - '0' : *at;
+        text_add_bytes(out, &byte, 1);
+    }
+    text_add_bytes(out, "", 1);
+    return at + 1;
+}
+
+bool params_strings(const char *params, const char *key, struct text *out) {
+    const char *at = params_find(params, key);
+    if (at && *at == '"')
+        read_string(at + 1, out);
+    else if (at)
+        while ((*at == '{' || *at == ',') && at[1] == '"')
+            at = read_string(at + 2, out);
+    return at != NULL;
+}

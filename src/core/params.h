@@ -6,8 +6,7 @@
  * Equal params are equal strings. A loader that asks for a dependency spells them the same way. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/text.h"
 
 /* Where the value of a top-level key starts, or NULL. */
 const char *params_find(const char *params, const char *key);
@@ -21,3 +20,7 @@ bool params_boolean(const char *params, const char *key, bool otherwise);
 
 /* Reads up to `capacity` leading integers of a list, and returns how many there were. */
 size_t params_integers(const char *params, const char *key, int *values, size_t capacity);
+
+/* Adds a string, or the leading strings of a list, each followed by a NUL. False if the key is
+ * missing. */
+bool params_strings(const char *params, const char *key, struct text *out);

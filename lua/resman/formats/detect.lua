@@ -123,4 +123,31 @@ function detect.export(tool)
   return detector(exporter, tool)
 end
 
+---Phaser's form is `{ "textures": [{ "frames": [{ "frame": { "w": ...`, with other keys between.
+---@param text string
+---@return "multipack"|false|nil
+local function multipack(text)
+  if not text:find("^%s*{") then
+    return false
+  end
+  local path = {}
+  for depth, key in json_keys(text) do
+    path[depth] = key or path[depth]
+    if depth == 1 and key and key ~= "textures" and key ~= "meta" then
+      return false
+    elseif path[1] == "textures" and depth <= 2 and not key then
+      return false -- the first texture is over
+    elseif path[1] == "textures" and depth == 6 and key == "w" then
+      if path[3] == "frames" and path[5] == "frame" then
+        return "multipack"
+      end
+    end
+  end
+end
+
+---@return resman.Detect
+function detect.multipack()
+  return detector(multipack, "multipack")
+end
+
 return detect

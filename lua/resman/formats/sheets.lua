@@ -1,19 +1,28 @@
--- Registers grid sprites, Aseprite and TexturePacker exports, and particle effects. The code that
+-- Registers grid sprites, Aseprite's files and exports, atlases and particle effects. The code that
 -- reads each is loaded when it is first needed.
 local check = require("resman.support.check")
 local detect = require("resman.formats.detect")
 local late = require("resman.support.late")
 local sorted_keys = require("resman.support.sorted_keys")
 
+local load_aseprite_file = late("resman.formats.aseprite.file")
+
+local FRAME_OPTIONS = { pivot = check.boolean }
+
 local atlas_methods = {}
 
 ---@param self resman.Handle
 ---@param name string
+---@param options? { pivot: boolean? }
 ---@return resman.Frame?
 ---@return string? message
 ---@return resman.Code? code
-function atlas_methods.frame(self, name)
-  local frame = self.value.frames[name]
+function atlas_methods.frame(self, name, options)
+  if options ~= nil then
+    check.options(options, FRAME_OPTIONS, "the frame's options")
+  end
+  local atlas = self.value
+  local frame = options and options.pivot and atlas.pivoted[name] or atlas.frames[name]
   if frame then
     return frame
   end
@@ -39,11 +48,26 @@ return function(rm)
     extensions = { "json" },
     detect = detect.export("aseprite"),
     defaults = { trim = true, variant = 0 },
-    load = late("resman.formats.aseprite"),
+    load = late("resman.formats.aseprite.export"),
+  })
+  rm:register("sprite", {
+    extensions = { "aseprite", "ase" },
+    defers = true,
+    defaults = { trim = true, variant = 0 },
+    load = function(ctx, name, params)
+      return load_aseprite_file(rm._core, ctx, name, params)
+    end,
   })
   rm:register("atlas", {
     extensions = { "json" },
     detect = detect.export("texturepacker"),
+    load = late("resman.formats.atlas"),
+    methods = atlas_methods,
+  })
+  rm:register("atlas", {
+    extensions = { "json" },
+    detect = detect.multipack(),
+    defers = true,
     load = late("resman.formats.atlas"),
     methods = atlas_methods,
   })

@@ -1,5 +1,6 @@
 -- The image "NAME.upright": the frames that lie rotated in the atlas NAME, turned back. With it no
--- code that draws a frame needs to know of rotation.
+-- code that draws a frame needs to know of rotation. The param `texture` picks one of several sheets
+-- in that file.
 local export = require("resman.formats.export")
 
 local upright = {}
@@ -89,11 +90,15 @@ end
 
 ---@param ctx resman.Context
 ---@param name string
+---@param params { texture: integer? }
 ---@return userdata? pixels
 ---@return string? message
 ---@return string? code
-function upright.load(ctx, name)
-  local sheet = export.read(ctx, (name:gsub("%.[^.]*$", "")))
+function upright.load(ctx, name, params)
+  local sheet = export.read(ctx, (name:gsub("%.[^.]*$", "")))[params.texture or 1]
+  if not sheet then
+    return nil, ("%s: the atlas has no texture %s"):format(name, params.texture or 1), "invalid"
+  end
   local source = ctx:get("image", sheet.image)
   export.check_image(ctx, sheet, source)
   local layout = upright.lay_out(ctx, sheet.frames)

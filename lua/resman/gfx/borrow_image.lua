@@ -12,11 +12,12 @@ local NOT_WORTH_FREEING = 16 * 16
 ---@param ctx resman.Context
 ---@param name string
 ---@param copy fun(ctx: resman.Context, image: resman.Image): any
+---@param params? table the image's
 ---@return any copied nil if the image fails to load
 ---@return string? message
 ---@return string? code
-return function(rm, ctx, name, copy)
-  local image = ctx:request("image", name) --[[@as resman.Image]]
+return function(rm, ctx, name, copy, params)
+  local image = ctx:request("image", name, params) --[[@as resman.Image]]
   local was_loaded = image.state == "loaded"
   local is_loaded, message, code = waiting.finish(rm._core, image)
   if not is_loaded then

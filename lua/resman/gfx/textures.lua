@@ -1,5 +1,6 @@
 -- The `texture` type: an image as the back end's own object.
 local attempt = require("resman.gfx.attempt")
+local builtin = require("resman.loading.builtin")
 local check = require("resman.support.check")
 local checks = require("resman.gfx.params")
 local failure = require("resman.support.failure")
@@ -20,6 +21,10 @@ local PARAMS = {
   mipmaps = check.boolean,
   linear = check.boolean,
   depth = checks.depth,
+  frame = function(frame, what)
+    check.integer(frame, what, 1, 2 ^ 31 - 1)
+  end,
+  layers = builtin.check_layers,
   dpiscale = function(scale, what)
     local is_number = type(scale) == "number" and scale >= LEAST_SCALE and scale <= MOST_SCALE
     if not is_number and scale ~= "auto" then
@@ -52,7 +57,8 @@ return function(device, filter)
     if not device.can_draw() then
       failure.raise(name .. ": a texture needs a window, and there is none", "io")
     end
-    local draft = device.load_draft(ctx, name, params.depth)
+    local of_image = { frame = params.frame, layers = params.layers }
+    local draft = device.load_draft(ctx, name, params.depth, next(of_image) and of_image)
     ctx:yield()
     return draft
   end

@@ -165,11 +165,12 @@ end
 
 ---Loads an image for steps to take frames from, in the sprite's dye or palettes.
 ---@param src string
+---@param params? table the image's
 ---@return resman.Image
-function Builder:image(src)
+function Builder:image(src, params)
   local state = state_of(self)
   check.string(src, "src")
-  return state.ctx:get("image", dyed(state, src))
+  return state.ctx:get("image", dyed(state, src), params)
 end
 
 ---Names an imageset for steps to take cells from. The first of a name wins.

@@ -28,6 +28,26 @@ local function check_color(color, what)
   end
 end
 
+---@param frames any
+---@param what string
+local function check_frames(frames, what)
+  if frames ~= "trimmed" and frames ~= "whole" then
+    check.misuse("%s must be 'trimmed' or 'whole'; one frame is `frame`", what)
+  end
+end
+
+---@param layers any
+---@param what string
+function builtin.check_layers(layers, what)
+  if type(layers) ~= "table" then
+    return check.string(layers, what)
+  end
+  for key, name in pairs(layers) do
+    check.integer(key, "a key of " .. what, 1, #layers)
+    check.string(name, ("%s[%d]"):format(what, key))
+  end
+end
+
 ---@param method string
 ---@param extensions string[]
 ---@return resman.Definition
@@ -64,6 +84,24 @@ local DEFINITIONS = {
         height = whole_number,
         color = check_color,
         grid = check.table,
+      },
+    },
+  },
+  {
+    -- The same loader in C, but with the params that only these files have.
+    "image",
+    {
+      extensions = { "aseprite", "ase" },
+      defers = true,
+      defaults = { frame = 1 },
+      checks = {
+        width = whole_number,
+        height = whole_number,
+        color = check_color,
+        grid = check.table,
+        frame = whole_number,
+        frames = check_frames,
+        layers = builtin.check_layers,
       },
     },
   },
@@ -111,6 +149,7 @@ end
 ---@field applies_suffix? boolean the type dyes what a loader makes, so that gets only the file's name
 ---@field source? fun(name: string, params: table): string turns a request into what `ctx:next` gives
 ---@field is_blank? fun(params: table): boolean whether such a resource is made without a file
+---@field is_atlas? fun(name: string, params: table): boolean whether only C can make its cells
 ---@field has_meta? boolean its handles have the field `meta`
 ---@field root? string the default of its option `root`, which other types do not have
 ---@field made_from? string the type whose files it wins over in `rm.assets`, if they share a stem
@@ -130,6 +169,9 @@ local TRAITS = {
     end,
     is_blank = function(params)
       return params.width and params.height
+    end,
+    is_atlas = function(name, params)
+      return params.frames and (names.path(name):lower():gsub("prite$", "")):find("%.ase$") ~= nil
     end,
   },
   sprite = {
@@ -157,9 +199,10 @@ end
 ---@return string
 function builtin.types_with(trait)
   local found = {}
-  for _, entry in ipairs(DEFINITIONS) do
-    found[#found + 1] = builtin.traits(entry[1])[trait] and entry[1] or nil
+  for type_name, traits in pairs(TRAITS) do
+    found[#found + 1] = traits[trait] and type_name or nil
   end
+  table.sort(found)
   return table.concat(found, " or ")
 end
 

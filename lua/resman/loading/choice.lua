@@ -213,7 +213,7 @@ end
 ---@param rm resman.Manager
 ---@param candidate resman.Candidate
 ---@return string?
----@return boolean? defers whether that loader does
+---@return string? plain_type the same, but among the loaders that do not defer
 function choice.type(rm, candidate)
   local claimants = {}
   for _, loaders in pairs(rm._loaders) do
@@ -226,11 +226,15 @@ function choice.type(rm, candidate)
   table.sort(claimants, function(a, b)
     return a.serial > b.serial
   end)
+  local deferring_type
   for _, loader in ipairs(claimants) do
-    if claims(rm, loader, candidate) then
-      return loader.type, loader.defers
+    if not loader.defers and claims(rm, loader, candidate) then
+      return deferring_type or loader.type, loader.type
+    elseif not deferring_type and claims(rm, loader, candidate) then
+      deferring_type = loader.type
     end
   end
+  return deferring_type
 end
 
 ---@class resman.Manager
@@ -239,7 +243,7 @@ choice.methods = Manager
 
 ---@param name string
 ---@return string?
----@return boolean? defers
+---@return string? plain_type
 function Manager:_infer_type(name)
   choice.watch_claims(self, name)
   return choice.type(self, choice.candidate(name))
@@ -254,10 +258,10 @@ end
 
 ---@param name string
 ---@return string?
----@return boolean? defers
+---@return string? plain_type
 function Manager:_asset_type(name)
-  local type_name, defers = self:_infer_type(name)
-  return self:_as_asset(type_name), defers
+  local type_name, plain_type = self:_infer_type(name)
+  return self:_as_asset(type_name), self:_as_asset(plain_type)
 end
 
 ---The type that a back end has for a file which no loader claims. It is asked last, and never for a

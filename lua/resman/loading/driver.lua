@@ -60,10 +60,14 @@ function driver.choose(rm, type_name, name, spelled_params, index)
     return 1
   end
   local values, candidate = rm._core.read_params(spelled_params), choice.candidate(name)
-  if values[driver.NATIVE] or choice.is_blank(rm, type_name, candidate, values) then
+  local is_atlas = builtin.traits(type_name).is_atlas
+  if is_atlas and is_atlas(name, values) then
+    return 1
+  elseif values[driver.NATIVE] or choice.is_blank(rm, type_name, candidate, values) then
     return 1
   end
-  return index > 0 and index or choice.loader(rm, type_name, candidate).index
+  local loader = rm._loaders[type_name][index] or choice.loader(rm, type_name, candidate)
+  return loader.load and loader.index or 1
 end
 
 ---@param record resman.Record

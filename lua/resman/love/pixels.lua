@@ -58,7 +58,7 @@ return function(rm, device)
     return extension and formats.BEGINNINGS[extension:lower()] and rm:_infer_type(name) ~= "image"
   end
 
-  function device.load_pixels(ctx, name, depth)
+  function device.load_pixels(ctx, name, depth, params)
     local is_for_love = is_named_for_love(name)
     if is_for_love or depth == 16 and ctx:exists(name) then
       local bytes = ctx:read(name)
@@ -70,7 +70,7 @@ return function(rm, device)
         return decode(ctx, name, bytes)
       end
     end
-    local data, message, code = borrow_image(rm, ctx, name, start_copy)
+    local data, message, code = borrow_image(rm, ctx, name, start_copy, params)
     if type(data) == "function" then
       return (attempt(name, "limit", data))
     end

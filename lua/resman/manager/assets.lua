@@ -68,7 +68,7 @@ end
 ---@param rm resman.Manager
 ---@param folder resman.AssetFolder
 ---@param files string[]
----@param deferring boolean only the files whose loader defers, or else only the others
+---@param deferring boolean only the files that have no loader but one that defers, or else only the others
 ---@return resman.TypedFile[]
 local function typed(rm, folder, files, deferring)
   local found, unclaimed, seen = {}, {}, {}
@@ -78,10 +78,11 @@ local function typed(rm, folder, files, deferring)
       failure.raise(spelling, code)
     elseif mount and not seen[spelling] then
       seen[spelling] = true
-      local type_name, defers = rm:_asset_type(folder.prefix .. file)
+      local type_name, plain_type = rm:_asset_type(folder.prefix .. file)
+      local defers = type_name ~= nil and plain_type == nil
       local into = type_name and found or unclaimed
       type_name = type_name or rm:_unclaimed_type(file)
-      if type_name and deferring == (defers or false) then
+      if type_name and deferring == defers then
         into[#into + 1] = { file = file, type = type_name }
       end
     end

@@ -96,16 +96,15 @@ function Group:request(...)
   return borrowed
 end
 
----The type that a glob loads one of its matches as. A file whose loader defers has none, unless the
----glob spells its extension.
+---The type that a glob loads one of its matches as. A loader that defers counts only if no other
+---claims the file, and the glob spells its extension.
 ---@param rm resman.Manager
 ---@param glob string
 ---@param name string
 ---@return string?
 local function type_in_glob(rm, glob, name)
-  local type_name, defers = rm:_asset_type(name)
-  local is_wanted = not defers or glob:find("%.[^./*]+$")
-  return is_wanted and type_name or nil
+  local type_name, plain_type = rm:_asset_type(name)
+  return plain_type or glob:find("%.[^./*]+$") and type_name
 end
 
 ---Requests every file that matches and has a type.

@@ -40,8 +40,8 @@ return function(rm, screen, filter)
     return transfer.draft
   end
 
-  function device.load_draft(ctx, name)
-    return failure.unwrap(borrow_image(rm, ctx, name, device.copy_pixels))
+  function device.load_draft(ctx, name, _, params)
+    return failure.unwrap(borrow_image(rm, ctx, name, device.copy_pixels, params))
   end
 
   function device.new_texture(texture, options)

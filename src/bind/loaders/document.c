@@ -20,7 +20,7 @@ void push_xml_node(lua_State *L, const struct xml_node *node) {
 }
 
 static void push_shell(lua_State *L, const struct document *document) {
-    if (document->kind == DOCUMENT_JSON)
+    if (document->json)
         push_json_shell(L, document->json);
     else if (document->kind == DOCUMENT_XML)
         push_xml_shell(L, xml_root(document->xml));
@@ -29,7 +29,7 @@ static void push_shell(lua_State *L, const struct document *document) {
 }
 
 static bool move_document(struct move *move, const struct document *document) {
-    if (document->kind == DOCUMENT_JSON)
+    if (document->json)
         return move_json(move, document->json);
     return document->kind != DOCUMENT_XML || move_xml(move, xml_root(document->xml));
 }
@@ -42,6 +42,8 @@ static int push_progress(lua_State *L, const struct document *whole, int order) 
         lua_pushnil(L);
     if (order)
         lua_pushvalue(L, order);
+    if (order && whole && whole->repeated_key)
+        set_string(L, "repeated", json_string_value(whole->repeated_key));
     return order ? 3 : 2;
 }
 

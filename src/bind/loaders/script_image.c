@@ -1,4 +1,5 @@
-/* Images that a script's loader makes. */
+/* Images that a script's loader makes, or takes cells from. */
+#include "base/array.h"
 #include "bind/bindings.h"
 #include "bind/handles/handle.h"
 #include "bind/handles/record.h"
@@ -64,8 +65,22 @@ static int finish_image(struct call *call) {
     return push_result(call, call->error.code == ERROR_NONE);
 }
 
+/* image_cell(image, index): x, y, w, h, ox and oy of an atlas's cell; nothing if it has none. */
+static int image_cell(struct call *call) {
+    size_t index = (size_t)check_integer(call->L, 2, "the index", 1, INT_MAX);
+    const struct image *image = resource_data(check_loaded(call, 1, "image"));
+    if (index > image->atlas.count)
+        return 0;
+    struct cell cell = image->atlas.cells[index - 1];
+    const int numbers[] = {cell.x, cell.y, cell.w, cell.h, cell.ox, cell.oy};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        lua_pushinteger(call->L, numbers[i]);
+    return COUNT_OF(numbers);
+}
+
 const struct binding script_image_bindings[] = {
     {"new_pixels", .guarded = new_pixels},
     {"finish_image", .guarded = finish_image},
+    {"image_cell", .guarded = image_cell},
     {0},
 };

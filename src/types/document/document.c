@@ -1,5 +1,6 @@
 #include "types/document/document.h"
 
+#include "types/aseprite/describe.h"
 #include "types/document/encoding.h"
 #include "types/document/json.h"
 
@@ -10,7 +11,7 @@ enum {
     LARGE_TREE = 16 << 20,
 };
 
-const char *const document_kind_names[] = {"blob", "text", "json", "xml", NULL};
+const char *const document_kind_names[] = {"blob", "text", "json", "xml", "aseprite", NULL};
 
 struct document_job {
     struct job job;
@@ -41,13 +42,18 @@ static void run(struct job *job) {
         encoding_to_utf8(bytes, NULL, name, &job->error);
         break;
     case DOCUMENT_JSON:
-        document->json = parse_json(bytes, name, work->limits->nesting, &job->error);
+        document->json = parse_json_noting(bytes, name, work->limits->nesting,
+                                           &document->repeated_key, &job->error);
         job->bytes = bytes->size * JSON_BYTES_PER_BYTE;
         buffer_release(bytes);
         break;
     case DOCUMENT_XML:
         document->xml = xml_parse(bytes, name, work->limits->nesting, &job->error);
         job->bytes = document->xml ? xml_bytes(document->xml) : 0;
+        buffer_release(bytes);
+        break;
+    case DOCUMENT_ASEPRITE:
+        document->json = ase_describe((struct ase_input){bytes, name, work->limits, &job->error});
         buffer_release(bytes);
         break;
     }
@@ -60,6 +66,7 @@ static void destroy(struct job *job) {
     file_close(&work->file);
     buffer_release(&work->document.bytes);
     json_decref(work->document.json);
+    json_decref(work->document.repeated_key);
     xml_free(work->document.xml);
     free(work);
 }

@@ -11,6 +11,7 @@ enum document_kind {
     DOCUMENT_TEXT,
     DOCUMENT_JSON,
     DOCUMENT_XML,
+    DOCUMENT_ASEPRITE, /* as `json`; see types/aseprite/describe.h */
 };
 
 /* Indexed by kind, and ended by NULL. */
@@ -21,6 +22,7 @@ struct document {
     size_t bytes_read;
     struct buffer bytes; /* a blob, or text as UTF-8 */
     struct json_t *json;
+    struct json_t *repeated_key; /* see parse_json_noting */
     struct xml_document *xml;
 };
 

@@ -99,11 +99,31 @@ static void install_allocator(void) {
     lock_release(&lock);
 }
 
-static json_t *load(const char *text, size_t size, const char *name, struct error *error) {
+/* The string whose closing quote is just before `end`. Any quote inside it follows a backslash. */
+static json_t *string_before(const char *text, size_t end) {
+    size_t start = end - 2;
+    while (text[start] != '"' || text[start - 1] == '\\')
+        start--;
+    return json_loadb(text + start, end - start, JSON_DECODE_ANY, NULL);
+}
+
+static json_t *load_noting(const char *text, size_t size, json_t **repeated,
+                           json_error_t *problem) {
+    size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL;
+    json_t *value =
+        json_loadb(text, size, flags | (repeated ? JSON_REJECT_DUPLICATES : 0), problem);
+    if (value || !repeated || has_run_out || json_error_code(problem) != json_error_duplicate_key)
+        return value;
+    *repeated = string_before(text, (size_t)problem->position);
+    return json_loadb(text, size, flags, problem);
+}
+
+static json_t *load(const char *text, size_t size, const char *name, json_t **repeated,
+                    struct error *error) {
     install_allocator();
     json_error_t problem;
     has_run_out = false;
-    json_t *value = json_loadb(text, size, JSON_DECODE_ANY | JSON_ALLOW_NUL, &problem);
+    json_t *value = load_noting(text, size, repeated, &problem);
     if (has_run_out) {
         json_decref(value);
         fail_out_of_memory(error);
@@ -117,12 +137,18 @@ static json_t *load(const char *text, size_t size, const char *name, struct erro
 
 json_t *parse_json(struct buffer *bytes, const char *name, size_t max_nesting,
                    struct error *error) {
+    return parse_json_noting(bytes, name, max_nesting, NULL, error);
+}
+
+json_t *parse_json_noting(struct buffer *bytes, const char *name, size_t max_nesting,
+                          json_t **repeated, struct error *error) {
     struct text amended = {0};
     json_t *value = NULL;
     if (encoding_to_utf8(bytes, NULL, name, error) &&
         survey(bytes, name, max_nesting, &amended, error))
-        value = amended.length ? load(amended.chars, amended.length, name, error)
-                               : load((const char *)bytes->bytes, bytes->size, name, error);
+        value = amended.length
+                    ? load(amended.chars, amended.length, name, repeated, error)
+                    : load((const char *)bytes->bytes, bytes->size, name, repeated, error);
     text_clear(&amended);
     return value;
 }

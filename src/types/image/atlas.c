@@ -12,13 +12,6 @@ enum {
     MAX_STRETCH = 8, /* how much taller than wide an atlas may get to save memory */
 };
 
-/* A cell that has pixels, and where they go. */
-struct piece {
-    struct cell *cell;
-    int x, y;
-    size_t start; /* in the stock */
-};
-
 /* Ties go by position, so that every platform makes the same atlas. */
 static int tallest_first(const void *first, const void *second) {
     const struct cell *a = ((const struct piece *)first)->cell;
@@ -53,8 +46,7 @@ static struct rectangle shelve(struct piece *pieces, size_t count, struct rectan
     return used;
 }
 
-/* Shelves the pieces at whichever width wastes least. */
-static struct rectangle arrange(struct piece *pieces, size_t count, struct rectangle room) {
+struct rectangle atlas_arrange(struct piece *pieces, size_t count, struct rectangle room) {
     qsort(pieces, count, sizeof *pieces, tallest_first);
     struct rectangle best = shelve(pieces, count, room), tried = best;
     for (int i = 0; i < WIDTHS_TRIED && tried.w && tried.h / MAX_STRETCH < tried.w; i++) {
@@ -64,6 +56,20 @@ static struct rectangle arrange(struct piece *pieces, size_t count, struct recta
             best = tried;
     }
     return best.w ? shelve(pieces, count, best) : best;
+}
+
+bool atlas_fill(struct bitmap *packed, struct rectangle size, const struct stock *stock,
+                const struct piece *pieces, size_t count, struct error *error) {
+    if (!stock_make_bitmap(stock, packed, size.w, size.h, error))
+        return false;
+    for (const struct piece *piece = pieces; piece < pieces + count; piece++) {
+        struct cell *cell = piece->cell;
+        cell->x = piece->x;
+        cell->y = piece->y;
+        stock_place(stock, piece->start, packed,
+                    (struct rectangle){cell->x, cell->y, cell->w, cell->h});
+    }
+    return true;
 }
 
 /* The making of one atlas. */
@@ -139,7 +145,7 @@ static bool pack(struct work *work, struct bitmap *packed) {
     struct raster *sheet = work->sheet;
     struct rectangle size = {0, 0, 1, 1}, room = {0, 0, sheet->width, sheet->height};
     if (work->piece_count > 0)
-        size = arrange(work->pieces, work->piece_count, room);
+        size = atlas_arrange(work->pieces, work->piece_count, room);
     if (!size.w) {
         stock_clear(&work->stock);
         return compact_raster(packed, sheet, work->error);
@@ -147,16 +153,7 @@ static bool pack(struct work *work, struct bitmap *packed) {
     if (!stock_pieces(work, 0, &sheet->whole.pixels, 0))
         return false;
     raster_close(sheet);
-    if (!stock_make_bitmap(&work->stock, packed, size.w, size.h, work->error))
-        return false;
-    for (struct piece *piece = work->pieces; piece < work->pieces + work->piece_count; piece++) {
-        struct cell *cell = piece->cell;
-        cell->x = piece->x;
-        cell->y = piece->y;
-        stock_place(&work->stock, piece->start, packed,
-                    (struct rectangle){cell->x, cell->y, cell->w, cell->h});
-    }
-    return true;
+    return atlas_fill(packed, size, &work->stock, work->pieces, work->piece_count, work->error);
 }
 
 bool atlas_make(struct atlas *atlas, struct bitmap *packed, struct raster *sheet, struct grid grid,

@@ -16,3 +16,22 @@ struct atlas {
  * the sheet up. On failure the caller still frees both results. */
 bool atlas_make(struct atlas *atlas, struct bitmap *packed, struct raster *sheet, struct grid grid,
                 size_t count, struct error *error);
+
+/* ---- The last two steps of that, for cells that come from no sheet ---- */
+
+struct stock;
+
+/* A cell that has pixels, and where they go. */
+struct piece {
+    struct cell *cell;
+    int x, y;
+    size_t start; /* in the stock */
+};
+
+/* Shelves the pieces inside `room`, at whichever width wastes least. Returns the size used: zero if
+ * they do not fit. */
+struct rectangle atlas_arrange(struct piece *pieces, size_t count, struct rectangle room);
+
+/* Makes a bitmap of that size from arranged pieces, and points their cells into it. */
+bool atlas_fill(struct bitmap *packed, struct rectangle size, const struct stock *stock,
+                const struct piece *pieces, size_t count, struct error *error);

@@ -72,7 +72,8 @@ static bool find_source(struct load *load, struct recipe *recipe) {
     if (params_find(params, "width") || params_find(params, "height") ||
         params_find(params, "color"))
         return read_blank(load, recipe);
-    return load_find(load, load_name(load), &recipe->file);
+    return ase_request_read(&recipe->aseprite, load) &&
+           load_find(load, load_name(load), &recipe->file);
 }
 
 static bool is_quick(const struct recipe *recipe) {

@@ -11,7 +11,7 @@ struct undyed;
 /* What resource_data gives for an image. */
 struct image {
     struct bitmap bitmap;
-    struct atlas atlas;    /* zero unless it was asked for with a grid */
+    struct atlas atlas;    /* zero unless it has a grid, or is all frames of an Aseprite file */
     struct undyed *undyed; /* what it shares with the other dyes of its file, or NULL */
     bool writable;
 };

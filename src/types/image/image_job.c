@@ -20,6 +20,7 @@ struct image_job {
 void recipe_clear(struct recipe *recipe) {
     file_close(&recipe->file);
     pixels_release(&recipe->given);
+    ase_request_clear(&recipe->aseprite);
     dye_clear(&recipe->dye);
 }
 
@@ -85,6 +86,14 @@ static bool make_from_compiled_sheet(struct image_job *work) {
     return bitmap->samples || make_from_pixels(work);
 }
 
+static bool make_from_aseprite(struct image_job *work, struct buffer *bytes) {
+    struct recipe *recipe = &work->recipe;
+    struct ase_input input = {bytes, recipe->file.name, work->limits, &work->job.error};
+    bool decoded = ase_decode(input, &recipe->aseprite, work->pool, &recipe->given, work->image);
+    buffer_release(bytes);
+    return decoded && (work->image->bitmap.samples || make_from_pixels(work));
+}
+
 static bool make_from_file(struct image_job *work) {
     const struct recipe *recipe = &work->recipe;
     const struct file *file = &recipe->file;
@@ -96,7 +105,10 @@ static bool make_from_file(struct image_job *work) {
         return make_from_compiled_sheet(work);
     struct buffer bytes = {0};
     struct raster sheet = {0};
-    if (file_read(file, work->limits->file_bytes, work->pool, &bytes, error) &&
+    bool is_read = file_read(file, work->limits->file_bytes, work->pool, &bytes, error);
+    if (is_read && ase_is_meant(&bytes, file->name))
+        return make_from_aseprite(work, &bytes);
+    if (is_read &&
         raster_open(&sheet, &bytes, file->name, work->limits->image_pixels, work->pool, error))
         return use_sheet(work, &sheet);
     raster_close(&sheet);
@@ -156,7 +168,7 @@ static void destroy(struct job *job) {
 struct job *image_job(const struct load *load, struct recipe *recipe) {
     size_t name_size = strlen(load_name(load)) + 1;
     bool shares = recipe->file.source && !dyes_before_trimming(recipe);
-    char *key = shares ? undyed_key(&recipe->file, recipe->grid) : NULL;
+    char *key = shares ? undyed_key(&recipe->file, recipe->grid, &recipe->aseprite) : NULL;
     struct image_job *work = key || !shares ? malloc(sizeof *work + name_size) : NULL;
     if (!work) {
         free(key);

@@ -1,6 +1,7 @@
 /* The part of loading an image that any thread can do: read, decode, trim and dye. */
 #pragma once
 
+#include "types/aseprite/picture.h"
 #include "types/image/dye.h"
 #include "types/image/image.h"
 
@@ -12,6 +13,7 @@ struct recipe {
         int width, height;
         uint8_t color[PIXEL_BYTES];
     } blank;
+    struct ase_request aseprite; /* counts only if the file is one of those */
     struct dye dye;
     struct grid grid; /* zero for the whole sheet */
 };

@@ -12,9 +12,10 @@ struct undyed {
     char key[];
 };
 
-char *undyed_key(const struct file *file, struct grid grid) {
+char *undyed_key(const struct file *file, struct grid grid, const struct ase_request *aseprite) {
     struct text key = {0};
     text_add(&key, "image %d %d %d %d ", grid.width, grid.height, grid.margin, grid.spacing);
+    ase_request_spell(aseprite, &key);
     file_spell_identity(&key, file);
     return text_take(&key);
 }

@@ -6,11 +6,12 @@
 #pragma once
 
 #include "base/memo.h"
+#include "types/aseprite/picture.h"
 #include "types/image/image.h"
 
-/* Names the image that this file, as it is now, gives with that grid. The caller frees it. NULL if
- * memory ran out. */
-char *undyed_key(const struct file *file, struct grid grid);
+/* Names the image that this file, as it is now, gives with those params. The caller frees it. NULL
+ * if memory ran out. */
+char *undyed_key(const struct file *file, struct grid grid, const struct ase_request *aseprite);
 
 /* On any thread. Does nothing if memory runs out. */
 void undyed_remember(struct memo *memo, const char *key, struct image *image);

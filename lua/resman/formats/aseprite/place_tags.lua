@@ -1,0 +1,237 @@
+-- Finds the frames of an export that each tag means.
+--
+-- A tag counts the frames of its source file, whatever the export left out or put before them. Only
+-- the frames' names tell what that was. Aseprite names each "title (layer) #tag number.aseprite",
+-- where the layer and the tag are there only if the sheet is split by them. Frames with other names
+-- are taken as they come.
+local fields = require("resman.formats.fields")
+
+---Frames in a row whose names differ only in their numbers.
+---@class resman.FrameRun
+---@field label string what their names share
+---@field places table<integer, integer> by number: where the frame is in the export, from 0
+---@field first integer the lowest number
+---@field last integer
+---@field count integer
+
+local SOURCE_EXTENSIONS = { aseprite = true, ase = true, gif = true }
+
+local IGNORE_EMPTY = 'export it without "Ignore Empty"'
+
+---@param name any
+---@return string? label nil if Aseprite would not name a frame so
+---@return integer? number
+local function read_name(name)
+  local stem, extension = tostring(name):match("^(.*)%.(%a+)$")
+  if stem and SOURCE_EXTENSIONS[extension:lower()] then
+    local label, digits = stem:match("^(.*) (%d%d?%d?%d?%d?)$")
+    return label or stem, tonumber(digits or "0") --[[@as integer]]
+  elseif tostring(name):find("^%d%d?%d?%d?%d?$") then -- as Phaser's users name them
+    return "", tonumber(name) --[[@as integer]]
+  end
+end
+
+---Aseprite numbers its frames' names upwards. A tool that sorts keys puts 10 before 2, and the tags
+---then mean other frames.
+---@param ctx resman.Context
+---@param frames resman.ExportedFrame[]
+local function warn_if_reordered(ctx, frames)
+  local last_stem, last_number
+  for i, frame in ipairs(frames) do
+    local stem, digits = tostring(frame.name):match("^(.* )(%d+)%.%a+$")
+    local number = tonumber(digits or "")
+    if stem and stem == last_stem and number < last_number then
+      local format = '"%s" plays after "%s"; if a tool reordered the file, export it again'
+      return ctx:warn(format:format(frame.name, frames[i - 1].name))
+    end
+    last_stem, last_number = stem, number
+    ctx:yield()
+  end
+end
+
+---@param ctx resman.Context
+---@param frames resman.ExportedFrame[]
+---@return resman.FrameRun[]? nil if the names do not tell
+local function find_runs(ctx, frames)
+  local runs, run = {}, nil
+  for i, frame in ipairs(frames) do
+    local label, number = read_name(frame.name)
+    if not (label and number) or run and run.label == label and number <= run.last then
+      return nil
+    elseif not run or run.label ~= label then
+      run = { label = label, places = {}, first = number, count = 0 }
+      runs[#runs + 1] = run
+    end
+    run.places[number], run.last, run.count = i - 1, number, run.count + 1
+    ctx:yield()
+  end
+  return runs
+end
+
+---A sprite shows one frame at a time, so it cannot stack them again.
+---@param file string
+---@param runs resman.FrameRun[]
+local function refuse_split_layers(file, runs)
+  local layer_of = {}
+  for _, run in ipairs(runs) do
+    local title, layer = run.label:gsub("%) #.*$", ")"):match("^(.-) %((.*)%)$")
+    if title and (layer_of[title] or layer) ~= layer then
+      local format = 'has frames of the layers "%s" and "%s"; export it without "Split Layers", '
+        .. "or load it as an atlas"
+      fields.fail(file, format, layer_of[title], layer)
+    elseif title then
+      layer_of[title] = layer
+    end
+  end
+end
+
+---Moves a tag to the frames of `run` that have the numbers from `from` on.
+---@param tag resman.AsepriteTag
+---@param run resman.FrameRun
+---@param from integer
+---@return resman.AsepriteTag
+local function move(tag, run, from)
+  local length = tag.to - tag.from
+  local first, last = run.places[from], run.places[from + length]
+  if not (first and last) or last - first ~= length then
+    local format = 'is the tag "%s" of frames %d to %d, but some of those are missing; %s'
+    fields.fail(tag.where, format, tag.name, tag.from, tag.to, IGNORE_EMPTY)
+  end
+  tag.from, tag.to = first, last
+  return tag
+end
+
+---With "Split Tags", each tag has frames of its own, numbered from 0.
+---@param ctx resman.Context
+---@param file string
+---@param runs resman.FrameRun[]
+---@param tags resman.AsepriteTag[]
+---@return resman.AsepriteTag[]? nil if the sheet is not split so
+local function place_split_tags(ctx, file, runs, tags)
+  local unplaced, placed = {}, {}
+  for i = #tags, 1, -1 do
+    unplaced[tags[i].name] = unplaced[tags[i].name] or {}
+    table.insert(unplaced[tags[i].name], tags[i])
+  end
+  local is_listed = tags[1] ~= nil
+  for _, run in ipairs(runs) do
+    local name = run.label:match("^.- #(.*)$")
+    if run.count == 1 and name and is_listed and not unplaced[name] then
+      -- A lone frame has no number, so that was the end of the tag's name, as in "hit 2".
+      name, run.places = name .. " " .. run.first, { [0] = run.places[run.first] }
+    end
+    local tag = table.remove(unplaced[name] or {})
+    if name and not is_listed and runs[2] then
+      tag = { name = name, where = file, from = 0, to = run.last, direction = {}, repeats = 0 }
+    end
+    if not tag and placed[1] then
+      fields.fail(file, 'has frames of no tag, "%s"; export it without "Split Tags"', run.label)
+    elseif not tag then
+      return nil
+    end
+    placed[#placed + 1] = move(tag, run, 0)
+    ctx:yield()
+  end
+  for _, tag in ipairs(tags) do
+    if table.remove(unplaced[tag.name]) then
+      ctx:warn(
+        ('the tag "%s" has no frames here; if it has none to show, %s'):format(
+          tag.name,
+          IGNORE_EMPTY
+        )
+      )
+    end
+  end
+  return placed
+end
+
+---Aseprite lists the tags of one source file after another, and those of each by their first
+---frames, the longest first. So a tag out of that order belongs to the next file.
+---@param ctx resman.Context
+---@param runs resman.FrameRun[] one for each file
+---@param tags resman.AsepriteTag[]
+local function place_in_sources(ctx, runs, tags)
+  local index, owners = 1, {}
+  for i, tag in ipairs(tags) do
+    local before = tags[i - 1]
+    if before and (tag.from < before.from or tag.from == before.from and tag.to >= before.to) then
+      index = index + 1
+    end
+    while runs[index] and tag.to > runs[index].last do
+      index = index + 1
+    end
+    owners[i] = runs[index]
+  end
+  if index ~= #runs then
+    ctx:warn(
+      ("it has frames of %d files, and does not tell which tags are whose; "):format(#runs)
+        .. "export each file by itself"
+    )
+  end
+  for i, tag in ipairs(index <= #runs and tags or {}) do
+    move(tag, owners[i], tag.from)
+  end
+end
+
+---Whether tags count the export's own frames, and not those that the names number. That is so if
+---the names count from 1, or a tool has joined several files and mended the tags.
+---@param runs resman.FrameRun[]
+---@param tags resman.AsepriteTag[]
+---@return boolean
+local function counts_positions(runs, tags)
+  local lowest, highest, longest = math.huge, 0, 0
+  for _, tag in ipairs(tags) do
+    lowest, highest = math.min(lowest, tag.from), math.max(highest, tag.to)
+  end
+  for _, run in ipairs(runs) do
+    longest = math.max(longest, run.last)
+  end
+  local run = runs[1]
+  if runs[2] then
+    return highest > longest
+  end
+  return run.first == 1 and run.last == run.count and lowest == 0 and highest < run.count
+end
+
+---@param file string
+---@param runs resman.FrameRun[]
+local function refuse_gaps(file, runs)
+  for _, run in ipairs(runs) do
+    if run.last - run.first >= run.count then
+      local format = "has only %d of the frames %d to %d; %s"
+      fields.fail(file, format, run.count, run.first, run.last, IGNORE_EMPTY)
+    end
+  end
+end
+
+---@param ctx resman.Context
+---@param sheet resman.Export
+---@param tags resman.AsepriteTag[]
+---@return resman.AsepriteTag[] tags whose `from` and `to` are places in the export
+return function(ctx, sheet, tags)
+  local runs, count = find_runs(ctx, sheet.frames), #sheet.frames
+  if not runs then
+    warn_if_reordered(ctx, sheet.frames)
+  else
+    refuse_split_layers(sheet.file, runs)
+    local split = place_split_tags(ctx, sheet.file, runs, tags)
+    if split then
+      return split
+    elseif not tags[1] then
+      refuse_gaps(sheet.file, runs)
+    elseif runs[2] and not counts_positions(runs, tags) then
+      place_in_sources(ctx, runs, tags)
+    elseif runs[1].last >= count and not counts_positions(runs, tags) then
+      for _, tag in ipairs(tags) do
+        move(tag, runs[1], tag.from)
+      end
+    end
+  end
+  for _, tag in ipairs(tags) do
+    if tag.to >= count then
+      local format = 'ends at frame %d, but the last is %d; %s or "Split Tags", and with all frames'
+      fields.fail(tag.where, format, tag.to, count - 1, IGNORE_EMPTY)
+    end
+  end
+  return tags
+end
