@@ -32,7 +32,7 @@ $(OUT)/host: $(HOST_OBJECTS)
 	@echo "LINK $@"
 	$Q$(CC) $(LTO) $(CFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) $^ \
 	    $(call libs_of,$(LUA_PACKAGE) sdl2) -o $@
-test-modules: $(OUT)/host
+test-modules: $(if $(FOR),,$(OUT)/host)
 
 embed: all $(OUT)/host
 	$Qcd examples && $(call finding,$(OUT)) "$(abspath $(OUT))/host"

@@ -24,7 +24,7 @@ $(OUT)/core.a: LIBRARIES = $(CORE_LIBRARIES)
 $(OUT)/dyes $(OUT)/images $(OUT)/solid $(OUT)/scripts: $(OUT)/%: $(OUT)/objects/spec/fuzz/%.o $(OUT)/core.a
 	@echo "LINK $@"
 	$Q$(CC) $(SANITIZE_FLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ \
-	    $(call libs_of,$(CORE_LIBRARIES) $(LUA_PACKAGE)) $(CORE_LDLIBS) -o $@
+	    $(call libs_of,$(CORE_LIBRARIES) $(LUA_PACKAGE)) -o $@
 
 # $(call fuzz_script,NAME) sets up `scripts` for spec/fuzz/NAME.lua.
 fuzz_script = LUA_PATH_5_4='lua/?.lua;lua/?/init.lua;?.lua;;' FUZZ_SCRIPT=spec/fuzz/$1.lua

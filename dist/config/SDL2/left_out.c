@@ -1,0 +1,80 @@
+/* What SDL's surfaces and SDL_image call in the parts of SDL that we do not compile. */
+#include <SDL.h>
+
+/* SDL's own error messages would bring its threads with them. */
+static _Thread_local char last_error[256];
+
+int SDL_SetError(const char *format, ...) {
+    char message[sizeof last_error]; /* an argument may be the last error */
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    memcpy(last_error, message, sizeof message);
+    return -1;
+}
+
+int SDL_Error(SDL_errorcode code) {
+    return SDL_SetError(code == SDL_ENOMEM ? "Out of memory" : "Error reading from datastream");
+}
+
+const char *SDL_GetError(void) {
+    return last_error;
+}
+
+void SDL_ClearError(void) {
+    last_error[0] = '\0';
+}
+
+void SDL_TLSCleanup(void) {
+}
+
+/* No blitter that needs a special processor is chosen, so pixels need no special alignment. */
+#define NO(feature)                                                                                \
+    SDL_bool SDL_Has##feature(void) {                                                              \
+        return SDL_FALSE;                                                                          \
+    }
+NO(3DNow)
+NO(ARMSIMD) NO(AltiVec) NO(MMX) NO(NEON) NO(SSE) NO(SSE2) NO(SSE41) NO(AVX2)
+
+    void *SDL_SIMDAlloc(size_t size) {
+    return SDL_malloc(size);
+}
+
+void SDL_SIMDFree(void *memory) {
+    SDL_free(memory);
+}
+
+SDL_bool SDL_GetHintBoolean(const char *name, SDL_bool otherwise) {
+    (void)name;
+    return otherwise;
+}
+
+void SDL_Log(const char *format, ...) {
+    (void)format;
+}
+
+/* These serve textures, and files that SDL opens by name. resman asks it for neither. */
+static void *refuse(void) {
+    SDL_SetError("That operation is not supported");
+    return NULL;
+}
+
+SDL_Texture *SDL_CreateTextureFromSurface(SDL_Renderer *renderer, SDL_Surface *surface) {
+    (void)renderer, (void)surface;
+    return refuse();
+}
+
+char *SDL_iconv_string(const char *to, const char *from, const char *text, size_t size) {
+    (void)to, (void)from, (void)text, (void)size;
+    return refuse();
+}
+
+FILE *SDL_OpenFPFromBundleOrFallback(const char *file, const char *mode) {
+    (void)file, (void)mode;
+    return refuse();
+}
+
+int WIN_SetError(const char *message) {
+    return SDL_SetError("%s", message);
+}

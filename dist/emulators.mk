@@ -1,0 +1,30 @@
+# Lets `make test FOR=PLATFORM` run the specs: Windows under wine, and ARM64 Linux under qemu-user.
+
+TESTING := $(BUILT)/testing-$(LUA)
+INTERPRETER := $(TESTING)/lua$(if $(filter windows,$(TARGET_OS)),.exe)
+
+$(OUT)/lua: FORCE $(OUT)/flags $(INTERPRETER) $(OUT)/lfs.so
+	@$(call update_from,dist/write-launcher $(FOR) '$(INTERPRETER)' $(LUA_VERSION) '$(OUT)' '$(DIST_CACHE)')
+	@chmod +x $@
+
+$(OUT)/lfs.so: LIBRARIES := luafilesystem
+$(OUT)/lfs.so: $(BUILT)/luafilesystem.a | libraries
+	$Q$(LINK_MODULE) $(BUILT)/luafilesystem/src/lfs.c.o $(SYSTEM_LIBS_$(TARGET_OS)) -o $@
+$(BUILT)/luafilesystem.a: | lua-source
+
+# Each interpreter is built by its own Makefile, in a copy of its sources.
+luajit.make := amalg CCOPT=-O1 HOST_CC=cc BUILDMODE=$(if $(filter windows,$(TARGET_OS)),dynamic,static)
+luajit.make.windows := TARGET_SYS=Windows CC='$(CC)' TARGET_STRIP=true TARGET_SHLDFLAGS=-static-libgcc
+luajit.make.linux := CC='$(CC)' TARGET_AR='$(linux.ar) rcs' TARGET_STRIP=true TARGET_LIBS=-lunwind
+lua5.4.make := CC='$(CC)' MYCFLAGS=-O1
+lua5.4.make.windows := mingw MYLDFLAGS=-static-libgcc
+lua5.4.make.linux := linux AR='$(linux.ar) rcs' RANLIB=true
+
+$(INTERPRETER): | lua-source
+	@echo "LIB  $(LUA) for $(FOR)"
+	$Qrm -rf $(@D) && mkdir -p $(@D) && cp -R $(call source_of,$(LUA)) $(@D)/source
+	$Qenv -u CFLAGS -u LDFLAGS MAKEFLAGS= make -C $(@D)/source/src $($(LUA).make) \
+	    $($(LUA).make.$(TARGET_OS)) >$(@D)/log 2>&1 || { cat $(@D)/log; exit 1; }
+	$Qcp -R $(wildcard $(call source_of,$(LUA))/src/jit) $(@D)/source/src/lua.h $(@D)
+	$Qfind $(@D)/source/src -name '*.dll' -exec cp {} $(@D) \;
+	$Qcp $(@D)/source/src/$(LUA:5.4=)$(suffix $@) $@
