@@ -6,5 +6,5 @@ PACKAGES += libsdl2-mixer-dev libsdl2-ttf-dev
 DEV_PACKAGES += xdotool
 
 ifneq ($(AFTER_SETUP)$(shell $(PKG_CONFIG) --exists $(SDL_LIBRARIES) 2>/dev/null && echo found),)
-$(call module,MODULES,resman/sdl/native,$(wildcard src/sdl/*.c),$(SDL_LIBRARIES))
+$(call module,MODULES,resman/sdl/native,$(wildcard src/sdl/*.c) src/os/$(SYSTEM)/pin.c,$(SDL_LIBRARIES))
 endif

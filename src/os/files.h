@@ -18,9 +18,9 @@ enum os_kind {
 struct os_info {
     enum os_kind kind;
     uint64_t size;
-    uint64_t device, number; /* together they tell it from every other file */
+    uint64_t device, number; /* as a rule, another file in its place has others */
 
-    /* In nanoseconds since 1970. A program can set `written`, but cannot set `changed` back. */
+    /* In nanoseconds since 1970. A program can set `written`, and only on Windows `changed`. */
     uint64_t written, changed;
 };
 
@@ -55,6 +55,9 @@ char *os_real_path(const char *path);
 bool os_inspect(const char *path, struct os_info *info);
 bool os_inspect_in(const struct os_place *place, struct os_info *info);
 bool os_inspect_open(struct os_file file, struct os_info *info);
+
+/* Like os_inspect, but `device` and `number` are sure to tell the file from every other. */
+bool os_identify(const char *path, struct os_info *info);
 
 /* Visits the names in a folder, without `.` and `..`. Where `is_file` is false, only os_inspect_in
  * can tell what the name is. The listing stops, and succeeds, once a visit returns false. */

@@ -8,8 +8,9 @@
 char *process_variable(const char *name);
 char *process_cache_folder(void);
 
-/* Whether the standard error is a terminal that understands escape sequences. */
-bool process_has_terminal(void);
+/* Readies the terminal, if there is one, for UTF-8 and escape sequences. Returns whether the
+ * standard error goes to one that understands them. */
+bool process_ready_terminal(void);
 
 /* Loads a library for good; NULL on failure. `rival` may name a symbol of another library that has
  * functions of the same names. If that one is in the process, this one keeps to its own. */

@@ -279,7 +279,7 @@ static int files_real_path(struct call *call) {
 static int files_identity(struct call *call) {
     struct os_info info;
     const char *path = check_path(call, 1);
-    if (!path || !os_inspect(path, &info) || info.kind != OS_FILE)
+    if (!path || !os_identify(path, &info) || info.kind != OS_FILE)
         return 0;
     const uint64_t identity[] = {info.device, info.number};
     lua_pushlstring(call->L, (const char *)identity, sizeof identity);

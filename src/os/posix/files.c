@@ -71,6 +71,10 @@ bool os_inspect(const char *path, struct os_info *info) {
     return inspect_at(AT_FDCWD, path, 0, info);
 }
 
+bool os_identify(const char *path, struct os_info *info) {
+    return os_inspect(path, info);
+}
+
 bool os_inspect_open(struct os_file file, struct os_info *info) {
     struct stat status;
     if (fstat((int)file.handle, &status) != 0)

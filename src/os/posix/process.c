@@ -30,7 +30,7 @@ char *process_cache_folder(void) {
     return home && *home && asprintf(&folder, "%s" CACHES_AT_HOME, home) >= 0 ? folder : NULL;
 }
 
-bool process_has_terminal(void) {
+bool process_ready_terminal(void) {
     const char *terminal = getenv("TERM");
     return isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
 }

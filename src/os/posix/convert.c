@@ -1,4 +1,3 @@
-/* Windows has no iconv of its own, so a build for it links win-iconv or libiconv. */
 #include "os/convert.h"
 
 #include <errno.h>
@@ -15,7 +14,7 @@ bool convert_to_utf8(const char *encoding, const void *bytes, size_t size, char 
     }
     char *from = (char *)bytes, *to = utf8;
     size_t room = size * MOST_UTF8_PER_BYTE;
-    iconv(converter, (void *)&from, &size, &to, &room); /* some declare `from` as const */
+    iconv(converter, &from, &size, &to, &room);
     iconv_close(converter);
     *length = (size_t)(to - utf8);
     errno = EILSEQ;
