@@ -372,6 +372,9 @@ local native = {}
 ---@type lightuserdata
 native.null = nil
 
+---@type resman.System
+native.system = nil
+
 ---@param hooks table<string, function>
 ---@param threads integer -1 for the cores
 ---@return resman.Core

@@ -11,7 +11,8 @@ WITH_TOOLS = PATH="$(TOOLS)/bin:$$PATH"
 # $(call on,FILES,COMMAND) runs the command on the files, if there are any.
 on = $(if $1,$2 $1,true)
 
-LINTS := lint-luacheck lint-stylua lint-clang-format lint-includes lint-calls lint-types lint-clang-tidy
+LINTS := lint-luacheck lint-stylua lint-clang-format lint-includes lint-system lint-calls
+LINTS += lint-types lint-clang-tidy
 
 .PHONY: lint format $(LINTS)
 lint: $(LINTS)
@@ -28,6 +29,9 @@ lint-clang-format:
 
 lint-includes:
 	$Q$(call on,$(filter src/%,$(C_FILES)),awk -f scripts/check-includes)
+
+lint-system:
+	$Q$(call on,$(filter src/% lua/%,$(C_FILES) $(LUA_FILES)),awk -f scripts/check-system)
 
 lint-calls: $(call objects_of,$(wildcard src/core/*.c))
 	$Qscripts/check-calls $^

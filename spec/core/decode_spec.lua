@@ -70,6 +70,20 @@ describe("ctx:decode", function()
     rig.fails("invalid", "cut off", decode("base64", "AAAAA"))
   end)
 
+  it("reads base64 with any padding and any spare bits, and with no other bytes", function()
+    for _, data in ipairs { "QQ", "QQ=", "QQ==", "QQ = = =\n", "QR==", "Qf" } do
+      assert.equal("A", (decode("base64", data)), data)
+    end
+    assert.equal("AB", (decode("base64", "QUL=")))
+    rig.fails(
+      "invalid",
+      "line 2 of the base64 data has the byte 0xe9",
+      decode("base64", "QQ\n\233Q")
+    )
+    rig.fails("invalid", "the byte 0x00", decode("base64", "QU\0JD"))
+    rig.fails("invalid", "'QQ==' in place of", decode("base64", "QQ==QQ=="))
+  end)
+
   it("raises on misuse", function()
     rig.raises("not 'rot13'", decode, "rot13", "")
     rig.raises("the data must be a string", decode, "csv", 1)

@@ -51,6 +51,31 @@ describe("text", function()
     assert.equal("\240\159\152\128", load("text", "\255\254\61\216\0\222"))
   end)
 
+  it("says once for each file that it is read as Windows-1252, also under strict", function()
+    local rm, world = support.manager({
+      ["a.json"] = '"caf\233"',
+      ["b.xml"] = "<sprite><!-- caf\233 --></sprite>",
+      ["declared.xml"] = '<?xml version="1.0" encoding="windows-1251"?><a>\228</a>',
+      ["clean.txt"] = "café",
+    }, { strict = true })
+    for _ = 1, 2 do
+      for _, load_as in ipairs {
+        { "json", "a.json" },
+        { "text", "a.json" },
+        { "sprite", "b.xml" },
+        { "xml", "b.xml" },
+        { "xml", "declared.xml" },
+        { "text", "clean.txt" },
+      } do
+        assert(rm:get(load_as[1], load_as[2])):release("now")
+      end
+    end
+    assert.same({
+      { level = "warning", message = "a.json: this is not UTF-8, and is read as Windows-1252" },
+      { level = "warning", message = "b.xml: this is not UTF-8, and is read as Windows-1252" },
+    }, world.log)
+  end)
+
   it("may be empty", function()
     assert.same({ "", "" }, { load("text", ""), (load("text", MARK)) })
   end)

@@ -12,5 +12,6 @@ void job_free(struct job *job) {
     if (!job)
         return;
     error_clear(&job->error);
+    error_clear(&job->remark);
     job->destroy(job);
 }

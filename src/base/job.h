@@ -28,7 +28,8 @@ struct job {
 
     /* Set by `run`. */
     struct error error;
-    size_t bytes; /* the memory that the result holds */
+    struct error remark; /* what the user should hear once, though nothing has failed */
+    size_t bytes;        /* the memory that the result holds */
     bool
         has_many_blocks; /* it took much memory in small blocks, which malloc would not give back */
 

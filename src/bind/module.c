@@ -10,6 +10,7 @@
 #include "bind/manager/files.h"
 #include "bind/manager/manager.h"
 #include "bind/mods/sandbox.h"
+#include "bind/system.h"
 #include "bind/types/animator.h"
 #include "bind/types/drawing.h"
 #include "bind/types/image.h"
@@ -134,5 +135,7 @@ EXPORTED int luaopen_resman_core(lua_State *L) {
     lua_setfield(L, -2, "new");
     lua_pushlightuserdata(L, NULL);
     lua_setfield(L, -2, "null");
+    push_system(L);
+    lua_setfield(L, -2, "system");
     return 1;
 }

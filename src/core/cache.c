@@ -71,6 +71,7 @@ void cache_close(struct cache *cache) {
     for (struct notice *notice; (notice = notice_take(&cache->notices.events)) ||
                                 (notice = notice_take(&cache->notices.log));)
         notice_free(notice);
+    notice_forget_remarks(cache);
     if (cache->vfs)
         vfs_free(cache->vfs);
     if (cache->pool)

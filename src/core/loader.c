@@ -146,6 +146,8 @@ enum step load_work(struct load *load, struct job *job) {
 
 struct job *load_finished_job(struct load *load) {
     struct job *job = load->finished_job;
+    if (job)
+        notice_remark(load->cache, job->remark.message);
     if (!job)
         fail(&load->error, ERROR_LOADER, "the loader was resumed before its file was read");
     else if (job->error.code)

@@ -36,6 +36,25 @@ void notice_warning(struct cache *cache, const char *format, ...) {
     enqueue(&cache->notices.log, (struct notice){.message = message}, message != NULL);
 }
 
+void notice_remark(struct cache *cache, const char *message) {
+    struct map *remarks = &cache->notices.remarks;
+    size_t length = message ? strlen(message) : 0;
+    if (!message || map_find(remarks, message, length))
+        return;
+    struct map_entry *entry = malloc(sizeof *entry + length);
+    if (entry && !map_add(remarks, entry, memcpy(entry + 1, message, length), length))
+        free(entry);
+    notice_warning(cache, "%s", message);
+}
+
+static void free_remark(struct map_entry *entry) {
+    free(entry);
+}
+
+void notice_forget_remarks(struct cache *cache) {
+    map_clear(&cache->notices.remarks, free_remark);
+}
+
 struct notice *notice_take(struct link *queue) {
     struct link *link = list_pop(queue);
     return link ? CONTAINER_OF(link, struct notice, in_queue) : NULL;

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/list.h"
+#include "base/map.h"
 
 struct cache;
 struct resource;
@@ -22,7 +23,8 @@ struct waiter {
 
 struct notices {
     struct link events, log;
-    struct link due; /* the resources whose callbacks must look at them again */
+    struct link due;    /* the resources whose callbacks must look at them again */
+    struct map remarks; /* those that have been logged */
     size_t event_count;
     bool wants_events;
 };
@@ -44,6 +46,10 @@ struct notice {
 /* Each is dropped if memory is short. */
 void notice_event(const struct resource *resource, enum event event, const struct error *error);
 void notice_warning(struct cache *cache, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* A warning that a cache gives only once. Accepts NULL. */
+void notice_remark(struct cache *cache, const char *message);
+void notice_forget_remarks(struct cache *cache);
 
 /* The oldest notice of the cache's `events` or `log`, or NULL. */
 struct notice *notice_take(struct link *queue);

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 enum os_kind {
     OS_OTHER, /* a pipe, a device, or a link that may not be followed */
@@ -70,6 +71,9 @@ void os_make_folders(const char *path);
 /* These open for reading, and never block on a pipe. */
 bool os_open(const char *path, struct os_file *file);
 bool os_open_in(const struct os_place *place, struct os_file *file);
+
+/* For reading from start to end what may be a pipe. NULL on failure. */
+FILE *os_open_stream(const char *path);
 
 /* For a file that stays open for long. On Windows nobody can replace an open file, so there it is
  * closed, and opened again for each use. That fails with ESTALE once its path leads elsewhere. */

@@ -279,7 +279,7 @@ static void visit_from(struct spot *spot, void (*visit)(void *, struct node *, b
     struct error error = {0};
     bool can_tell = !has_twin(spot) && (spot->parent || index_refresh(spot->mount, &error)) &&
                     spot_list(spot, &error) &&
-                    (spot->is_heard || !index->is_watching || index->is_deaf || !NOTICES_TELL_ALL);
+                    (spot->is_heard || !index->is_watching || index->is_deaf || !FEED_TELLS_ALL);
     error_clear(&error);
     visit(context, spot->node, !can_tell);
     if (can_tell)

@@ -45,7 +45,7 @@ void index_remove(struct mount *mount);
 void index_watch(struct index *index, bool on);
 
 static inline bool index_listens(const struct index *index) {
-    return !index->is_deaf && (index->is_watching || (index->is_large && NOTICES_TELL_ALL));
+    return !index->is_deaf && (index->is_watching || (index->is_large && FEED_TELLS_ALL));
 }
 
 /* Takes in the news so far. False if `deadline`, a time of clock_seconds, came first. */

@@ -37,7 +37,7 @@ static enum writer find_writer(const struct match *match) {
     struct text full = {0};
     source_locate(source, match->paths[0].chars, &full);
     enum writer writer =
-        full.failed ? WRITER_UNKNOWN : notices_find_writer(full.chars, !match->is_unheard);
+        full.failed ? WRITER_UNKNOWN : feed_find_writer(full.chars, !match->is_unheard);
     text_clear(&full);
     return writer;
 }

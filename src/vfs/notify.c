@@ -33,7 +33,7 @@ struct hook {
 };
 
 void notifier_close(struct notifier *notifier) {
-    notices_close(&notifier->notices);
+    feed_close(&notifier->feed);
 }
 
 static struct text key_of(int watch, const char *name, size_t length) {
@@ -54,7 +54,7 @@ static void release_channel(struct notifier *notifier, struct channel *channel) 
     if (!channel || --channel->users > 0)
         return;
     if (!channel->folder)
-        notices_unwatch(&notifier->notices, channel->watch);
+        feed_unwatch(&notifier->feed, channel->watch);
     release_channel(notifier, channel->folder);
     map_remove(&notifier->channels, &channel->by_key);
     free(channel);
@@ -95,7 +95,7 @@ struct listening {
 static bool add_hook(const struct listening *listening, const char *folder, const char *name,
                      size_t length) {
     struct notifier *notifier = listening->notifier;
-    int watch = notices_watch(&notifier->notices, folder, length == 0);
+    int watch = feed_watch(&notifier->feed, folder, length == 0);
     if (watch < 0)
         return errno == ENOENT || errno == ENOTDIR || errno == ELOOP || errno == ENAMETOOLONG;
     struct text key = key_of(watch, name, length);
@@ -135,7 +135,7 @@ static bool follow(struct listening *listening, const char *from, const char *st
 
 static bool follow_link(struct listening *listening, const char *path) {
     char target[LONGEST_LINK];
-    return !notices_read_link(path, target, sizeof target) || listening->links_left-- <= 0 ||
+    return !feed_read_link(path, target, sizeof target) || listening->links_left-- <= 0 ||
            follow(listening, path, target);
 }
 
@@ -202,7 +202,7 @@ enum drained notifier_drain(struct notifier *notifier, news_handler handle, doub
     struct draining draining = {notifier, handle};
     enum drained drained = DRAINED_SOME;
     for (int reads = 0; reads < MOST_READS_IN_A_DRAIN && drained == DRAINED_SOME; reads++) {
-        drained = notices_take(&notifier->notices, pass_on, &draining);
+        drained = feed_take(&notifier->feed, pass_on, &draining);
         if (drained == DRAINED_SOME && clock_seconds() > deadline)
             break;
     }

@@ -1,12 +1,12 @@
-/* Passes the system's notices on to those who listen to a path. */
+/* Passes the system's news on to those who listen to a path. */
 #pragma once
 
 #include "base/map.h"
-#include "os/notices.h"
+#include "os/feed.h"
 
 /* Zero is a notifier that has not been used yet. It takes nothing from the system until then. */
 struct notifier {
-    struct notices notices;
+    struct feed feed;
     struct map channels;
 };
 
@@ -21,7 +21,7 @@ typedef void (*news_handler)(struct listener *, const char *name, enum news);
 
 /* Listens to the entries of the folder at an absolute `path`, if it is one, and to the way there.
  * That is every step from the root if `is_whole_way`, and otherwise only where `path` leads if it
- * is a link. False if the system refuses. Only for a system whose notices tell all. */
+ * is a link. False if the system refuses. Only for a system whose feed tells all. */
 bool notifier_listen(struct notifier *notifier, struct listener *listener, const char *path,
                      bool is_whole_way);
 

@@ -128,7 +128,7 @@ bool spot_listen(struct spot *spot) {
     bool is_top = !spot->parent;
     if (spot->is_heard || !index_listens(spot->index) || (!is_top && !spot->parent->is_heard))
         return spot->is_heard;
-    if (!NOTICES_TELL_ALL) {
+    if (!FEED_TELLS_ALL) {
         listen_for_hints(spot);
         return false;
     }
@@ -141,7 +141,7 @@ bool spot_listen(struct spot *spot) {
     if (!spot->is_heard)
         listener_clear(notifier, &spot->listener);
     else if (is_top)
-        spot->mount->is_on_share = !notices_cover(source->location);
+        spot->mount->is_on_share = !feed_covers(source->location);
     return spot->is_heard;
 }
 
@@ -242,7 +242,7 @@ static void hear_hint(const struct spot *top, const char *path, enum news news) 
 
 void spot_hear(struct listener *listener, const char *name, enum news news) {
     struct spot *spot = CONTAINER_OF(listener, struct spot, listener);
-    if (!NOTICES_TELL_ALL) {
+    if (!FEED_TELLS_ALL) {
         hear_hint(spot, name, news);
         return;
     }

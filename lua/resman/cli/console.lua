@@ -1,6 +1,7 @@
 -- All that the command prints goes through here, where names from data lose their power over a
 -- terminal.
 local json = require("resman.offline.json")
+local system = require("resman.core").system
 local utf8 = require("resman.offline.utf8")
 
 local console = {}
@@ -57,9 +58,7 @@ local Console = {}
 
 ---@return resman.Console
 function console.new()
-  -- Lua has no isatty. The answer is true on 5.4, and 0 on LuaJIT.
-  local answer = os.getenv("TERM") ~= "dumb" and os.execute("test -t 2")
-  return setmetatable({ has_bar = answer == true or answer == 0 }, { __index = Console })
+  return setmetatable({ has_bar = system.ready_terminal() }, { __index = Console })
 end
 
 function Console:clear_progress()

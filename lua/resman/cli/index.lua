@@ -140,7 +140,13 @@ end
 ---@param run resman.Run
 ---@return integer status
 return function(run)
-  local folder, rm = run.args.folder, sources.new_manager(run)
+  local folder = run.args.folder
+  local rm = sources.new_manager(run, function(level, message)
+    -- What is written back is UTF-8, so there is nothing for the user to do.
+    if not message:find(FILE .. ": this is not UTF-8", 1, true) then
+      run.console:complain(level .. ": " .. message)
+    end
+  end)
   if rm._core.is_archive(folder) then
     console.fail(folder .. " is not a folder", 2)
   end

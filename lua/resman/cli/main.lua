@@ -14,7 +14,8 @@ if _VERSION == "Lua 5.1" and not rawget(_G, "jit") then
   for i = 0, #arg do
     words[#words + 1] = quote(arg[i])
   end
-  local waited = os.execute(table.concat(words, " ")) --[[@as integer]]
+  ---@type any
+  local waited = os.execute(table.concat(words, " ")) -- allowed: no module can load here
   os.exit(waited % 256 == 0 and math.floor(waited / 256) or 1)
 end
 

@@ -4,6 +4,7 @@ local console = require("resman.cli.console")
 local failure = require("resman.support.failure")
 local inputs = require("resman.offline.inputs")
 local resman = require("resman")
+local system = require("resman.core").system
 
 local sources = {}
 
@@ -18,14 +19,24 @@ function sources.read_key(path)
   if not path then
     return nil
   end
-  local file, problem = io.open(path, "rb")
-  file = console.need(file, "cannot read the key: " .. tostring(problem))
-  local key = file:read(KEY_BYTES + 1) or ""
-  file:close()
+  local key, problem = system.read_file(path, KEY_BYTES + 1)
+  key = console.need(key, "cannot read the key: " .. tostring(problem))
   if #key ~= KEY_BYTES then
     console.fail(("%s is no key: one has %d bytes, and keygen makes it"):format(path, KEY_BYTES))
   end
   return key
+end
+
+---Like `loadfile`, which passes over a byte order mark and a first line that begins with `#`.
+---@param path string
+---@return function?
+---@return string? message
+local function load_script(path)
+  local text, problem = system.read_file(path)
+  if not text then
+    return nil, "cannot open " .. problem
+  end
+  return load(text:gsub("^\239\187\191", ""):gsub("^#[^\n]*", ""), "@" .. path)
 end
 
 ---Runs the files of `--require`.
@@ -33,7 +44,7 @@ end
 ---@param scripts string[]
 function sources.run_scripts(rm, scripts)
   for _, path in ipairs(scripts) do
-    local ok, result = pcall(console.need(loadfile(path)))
+    local ok, result = pcall(console.need(load_script(path)))
     if ok and type(result) ~= "function" then
       console.fail(("%s must return a function(rm), not %s"):format(path, type(result)))
     elseif ok then

@@ -3,6 +3,7 @@ local Viewer = require("resman.cli.viewer")
 local console = require("resman.cli.console")
 local names = require("resman.support.names")
 local sources = require("resman.cli.sources")
+local system = require("resman.core").system
 
 ---The last word is a NAME if the sources before it have such a resource, or if it is not on disk.
 ---@param rm resman.Manager
@@ -15,11 +16,7 @@ local function mount_sources(rm, args)
     return nil
   end
   local is_there, problem = rm:which(last)
-  local on_disk = io.open(last)
-  if on_disk then
-    on_disk:close()
-  end
-  if on_disk and not (is_there and rm:_infer_type(last)) then
+  if system.exists(last) and not (is_there and rm:_infer_type(last)) then
     sources.mount(rm, { last }, args.key_file)
     return nil
   end

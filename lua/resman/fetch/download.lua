@@ -1,6 +1,7 @@
 -- A manager's downloads. Threads move the bytes; mounting and callbacks happen here, when the
 -- manager polls.
 local check = require("resman.support.check")
+local system = require("resman.core").system
 
 local download = {}
 
@@ -171,11 +172,7 @@ end
 
 ---@return string
 local function default_cache()
-  local folder, home = os.getenv("XDG_CACHE_HOME") or "", os.getenv("HOME") or ""
-  if folder:find("^/") then
-    return folder .. "/resman"
-  end
-  return home ~= "" and home .. "/.cache/resman" or check.misuse("fetch needs a cache folder")
+  return (system.cache_folder() or check.misuse("fetch needs a cache folder")) .. "/resman"
 end
 
 ---@param url any
@@ -215,7 +212,7 @@ function download.start(rm, url, options)
     finish(self, NO_MODULE:format(tostring(curl):gsub(":?\n\t+no .*", ""):gsub("%s+", " ")), "io")
   else
     local cache, hash = options.cache or default_cache(), options.sha256:lower()
-    local authorities = (os.getenv("SSL_CERT_FILE") or ""):match(".+")
+    local authorities = (system.variable("SSL_CERT_FILE") or ""):match(".+")
     self._transfer, self.path = curl.start(url, cache, hash, download.patience, authorities)
   end
   rm._downloads = rm._downloads or {}

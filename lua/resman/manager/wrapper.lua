@@ -72,7 +72,7 @@ function wrapper.find(core, mount, source, guess)
     end
     game_files, game_folders = files, folders
   end
-  local stem = source:gsub("/+$", ""):match("[^/]*$"):gsub("%.[^.]*$", "")
+  local stem = names.with_slashes(source):gsub("/+$", ""):match("[^/]*$"):gsub("%.[^.]*$", "")
   local path, best, is_games = "", "", false
   for depth = 0, DEEPEST do
     local files, folders, why = core.entries(path, mount)

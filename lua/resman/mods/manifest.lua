@@ -1,6 +1,7 @@
 -- Reads a mod's mod.json, and its script, without mounting anything.
 local check = require("resman.support.check")
 local failure = require("resman.support.failure")
+local names = require("resman.support.names")
 local null = require("resman.core").null
 local wrapper = require("resman.manager.wrapper")
 
@@ -24,7 +25,7 @@ local KEYS = { id = true, version = true, requires = true, main = true }
 ---@param source string
 ---@return string
 local function default_id(core, source)
-  local name = source:gsub("[/.]+$", ""):match("[^/]*$")
+  local name = names.with_slashes(source):gsub("[/.]+$", ""):match("[^/]*$")
   name = core.is_archive(source) and name:match("^(.+)%.[^.]*$") or name
   return name ~= "" and name:gsub("[%c%]]", "_") or "mod"
 end

@@ -1,6 +1,7 @@
 -- What goes into a pack.
 local inputs = require("resman.offline.inputs")
 local sorted_keys = require("resman.support.sorted_keys")
+local system = require("resman.core").system
 
 local plan = {}
 
@@ -10,13 +11,7 @@ local MARKER, MARKER_AT = ".resman/pack", 30
 ---@param path string
 ---@return boolean
 local function is_pack(path)
-  local file = io.open(path, "rb")
-  if not file then
-    return false
-  end
-  local marker = file:seek("set", MARKER_AT) and file:read(#MARKER)
-  file:close()
-  return marker == MARKER
+  return (system.read_file(path, MARKER_AT + #MARKER) or ""):sub(MARKER_AT + 1) == MARKER
 end
 
 ---The name of a file that lies in a source folder, even if listings pass over it.

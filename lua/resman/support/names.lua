@@ -42,4 +42,13 @@ function names.literal(name)
   return names.is_id(name) and "/" .. name or name
 end
 
+local ON_WINDOWS = package.config:sub(1, 1) == "\\"
+
+---A path on disk with `/` between its parts. Only on Windows may `\` have stood there.
+---@param path string
+---@return string
+function names.with_slashes(path)
+  return ON_WINDOWS and (path:gsub("\\", "/")) or path
+end
+
 return names

@@ -70,6 +70,7 @@ static bool run_job(struct call *call, struct job *job) {
     call->owned = job;
     call->free_owned = free_job;
     job->run(job);
+    notice_remark(&call->manager->cache, job->remark.message);
     return !job->error.code;
 }
 

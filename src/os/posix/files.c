@@ -103,6 +103,10 @@ bool os_open(const char *path, struct os_file *file) {
     return open_at(AT_FDCWD, path, O_RDONLY | O_NONBLOCK, 0, file);
 }
 
+FILE *os_open_stream(const char *path) {
+    return fopen(path, "rb");
+}
+
 bool os_let_go(struct os_file *file, const char *path) {
     (void)file, (void)path;
     return true;

@@ -1,5 +1,7 @@
 #include "os/windows/native.h"
 
+#include <fcntl.h>
+#include <io.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -176,6 +178,17 @@ void os_make_folders(const char *path) {
 
 bool os_open(const char *path, struct os_file *file) {
     return open_path(path, GENERIC_READ, SHARE_ALL, OPEN_EXISTING, file);
+}
+
+FILE *os_open_stream(const char *path) {
+    struct os_file file;
+    int descriptor = os_open(path, &file) ? _open_osfhandle(file.handle, _O_RDONLY) : -1;
+    FILE *stream = descriptor >= 0 ? _fdopen(descriptor, "rb") : NULL;
+    if (descriptor < 0)
+        os_close(&file);
+    else if (!stream)
+        _close(descriptor);
+    return stream;
 }
 
 bool os_let_go(struct os_file *file, const char *path) {

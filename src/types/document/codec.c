@@ -3,10 +3,14 @@
 #include "base/binary.h"
 
 #include <libdeflate.h>
+#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zstd.h>
 #include <zstd_errors.h>
+
+#define SPACE " \n\r\t"
+#define BASE64_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 
 enum {
     HEAVY_BYTES = 128 * 1024,
@@ -70,40 +74,29 @@ static bool is_digit(uint8_t c) {
     return c >= '0' && c <= '9';
 }
 
-static int base64_digit(uint8_t c) {
-    if (c >= 'A' && c <= 'Z')
-        return c - 'A';
-    if (c >= 'a' && c <= 'z')
-        return c - 'a' + 26;
-    if (is_digit(c))
-        return c - '0' + 52;
-    if (c == '+')
-        return 62;
-    return c == '/' ? 63 : -1;
-}
-
+/* libsodium refuses spare bits that are not zero, which other decoders let pass. One more digit
+ * turns those into a spare byte. */
 static bool decode_base64(struct codec_job *work) {
-    if (!take_output(work, work->input.size / 4 * 3 + 2))
+    char *text = (char *)work->input.bytes;
+    size_t length = strspn(text, BASE64_DIGITS SPACE), digits = 0;
+    const char *end = text + length + strspn(text + length, "=" SPACE);
+    if (end < text + work->input.size)
+        return fail_at(work, (const uint8_t *)end, "base64 digits");
+    for (size_t i = 0; i < length; i++)
+        digits += text[i] > ' ';
+    if (digits % 4 == 1)
+        return fail(&work->job.error, ERROR_INVALID, "the base64 data is cut off");
+    size_t size = digits * 3 / 4;
+    if (size > work->max_bytes)
+        return fail_too_long(work);
+    if (digits % 4 > 0)
+        text[length++] = 'A';
+    if (!take_output(work, size)) /* the spare byte takes the place of its NUL */
         return false;
-    const uint8_t *at = skip_space(work->input.bytes);
-    size_t size = 0;
-    unsigned bits = 0, bit_count = 0;
-    for (int digit; (digit = base64_digit(*at)) >= 0; at = skip_space(at + 1)) {
-        bits = bits << 6 | (unsigned)digit;
-        bit_count += 6;
-        if (bit_count < 8)
-            continue;
-        if (size == work->output.size)
-            return fail_too_long(work);
-        bit_count -= 8;
-        work->output.bytes[size++] = (uint8_t)(bits >> bit_count);
-    }
-    work->output.size = size;
-    while (*at == '=')
-        at = skip_space(at + 1);
-    if (at < work->input.bytes + work->input.size)
-        return fail_at(work, at, "base64 digits");
-    return bit_count < 6 || fail(&work->job.error, ERROR_INVALID, "the base64 data is cut off");
+    (void)sodium_base642bin(work->output.bytes, size + 1, text, length, SPACE, NULL, NULL,
+                            sodium_base64_VARIANT_ORIGINAL_NO_PADDING);
+    work->output.bytes[size] = '\0';
+    return true;
 }
 
 static bool decode_csv(struct codec_job *work) {

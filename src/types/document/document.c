@@ -39,16 +39,16 @@ static void run(struct job *job) {
     case DOCUMENT_BLOB:
         break;
     case DOCUMENT_TEXT:
-        encoding_to_utf8(bytes, NULL, name, &job->error);
+        encoding_to_utf8(bytes, NULL, name, &job->remark, &job->error);
         break;
     case DOCUMENT_JSON:
         document->json = parse_json_noting(bytes, name, work->limits->nesting,
-                                           &document->repeated_key, &job->error);
+                                           &document->repeated_key, &job->remark, &job->error);
         job->bytes = bytes->size * JSON_BYTES_PER_BYTE;
         buffer_release(bytes);
         break;
     case DOCUMENT_XML:
-        document->xml = xml_parse(bytes, name, work->limits->nesting, &job->error);
+        document->xml = xml_parse(bytes, name, work->limits->nesting, &job->remark, &job->error);
         job->bytes = document->xml ? xml_bytes(document->xml) : 0;
         buffer_release(bytes);
         break;

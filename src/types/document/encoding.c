@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <utf8proc.h>
 
 size_t line_at(const uint8_t *text, size_t offset) {
     size_t line = 1;
@@ -70,25 +69,18 @@ static bool convert(struct buffer *bytes, const char *encoding, const char *name
 /* Without a declaration, the first character beyond ASCII decides. A file that starts as UTF-8 and
  * then is not has been damaged, and reading it as anything else would garble it. */
 static bool convert_unless_utf8(struct buffer *bytes, const char *declared, const char *name,
-                                struct error *error) {
-    bool is_utf8 = false;
-    for (size_t at = 0; at < bytes->size;) {
-        if (bytes->bytes[at] < 0x80) {
-            at++;
-            continue;
-        }
-        utf8proc_int32_t character;
-        utf8proc_ssize_t length =
-            utf8proc_iterate(bytes->bytes + at, (utf8proc_ssize_t)(bytes->size - at), &character);
-        if (length < 0 && declared)
-            return convert(bytes, declared, name, error);
-        if (length < 0)
-            return is_utf8 ? fail_in("UTF-8", bytes->bytes, at, name, error)
-                           : convert(bytes, "WINDOWS-1252", name, error);
-        is_utf8 = true;
-        at += (size_t)length;
-    }
-    return true;
+                                struct error *remark, struct error *error) {
+    size_t valid = utf8_valid_length(bytes->bytes, bytes->size);
+    if (valid == bytes->size)
+        return true;
+    if (declared)
+        return convert(bytes, declared, name, error);
+    for (size_t at = 0; at < valid; at++)
+        if (bytes->bytes[at] >= 0x80)
+            return fail_in("UTF-8", bytes->bytes, valid, name, error);
+    if (remark)
+        fail(remark, ERROR_INVALID, "%s: this is not UTF-8, and is read as Windows-1252", name);
+    return convert(bytes, "WINDOWS-1252", name, error);
 }
 
 static void drop_mark_and_returns(struct buffer *text) {
@@ -105,10 +97,10 @@ static void drop_mark_and_returns(struct buffer *text) {
 }
 
 bool encoding_to_utf8(struct buffer *bytes, const char *declared, const char *name,
-                      struct error *error) {
+                      struct error *remark, struct error *error) {
     const char *wide = wide_encoding(bytes);
     if (wide ? !convert(bytes, wide, name, error)
-             : !convert_unless_utf8(bytes, declared, name, error))
+             : !convert_unless_utf8(bytes, declared, name, remark, error))
         return false;
     drop_mark_and_returns(bytes);
     return true;

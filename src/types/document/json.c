@@ -137,14 +137,14 @@ static json_t *load(const char *text, size_t size, const char *name, json_t **re
 
 json_t *parse_json(struct buffer *bytes, const char *name, size_t max_nesting,
                    struct error *error) {
-    return parse_json_noting(bytes, name, max_nesting, NULL, error);
+    return parse_json_noting(bytes, name, max_nesting, NULL, NULL, error);
 }
 
 json_t *parse_json_noting(struct buffer *bytes, const char *name, size_t max_nesting,
-                          json_t **repeated, struct error *error) {
+                          json_t **repeated, struct error *remark, struct error *error) {
     struct text amended = {0};
     json_t *value = NULL;
-    if (encoding_to_utf8(bytes, NULL, name, error) &&
+    if (encoding_to_utf8(bytes, NULL, name, remark, error) &&
         survey(bytes, name, max_nesting, &amended, error))
         value = amended.length
                     ? load(amended.chars, amended.length, name, repeated, error)

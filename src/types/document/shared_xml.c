@@ -32,7 +32,7 @@ static struct xml_document *read_and_parse(struct xml_job *work) {
     if (!file_read(&work->file, work->limits->file_bytes, work->pool, &bytes, error))
         return NULL;
     struct xml_document *document =
-        xml_parse(&bytes, work->file.name, work->limits->nesting, error);
+        xml_parse(&bytes, work->file.name, work->limits->nesting, &work->job.remark, error);
     buffer_release(&bytes);
     return document;
 }

@@ -241,9 +241,9 @@ static void parse(struct parser *parser, const struct buffer *bytes) {
 }
 
 struct xml_document *xml_parse(struct buffer *bytes, const char *file, size_t max_nesting,
-                               struct error *error) {
+                               struct error *remark, struct error *error) {
     static const XML_Memory_Handling_Suite memory = {malloc, realloc, free};
-    if (!xml_prolog_tidy(bytes, file, error))
+    if (!xml_prolog_tidy(bytes, file, remark, error))
         return NULL;
     if (bytes->size > INT_MAX / 2) {
         fail(error, ERROR_LIMIT, "%s: an XML file cannot exceed 1 GiB", file);

@@ -22,9 +22,9 @@ struct xml_node {
 };
 
 /* On any thread. Uses `bytes` as scratch space. `file` is copied, and is for nodes and messages.
- * NULL on failure. */
+ * `remark` is for encoding_to_utf8. NULL on failure. */
 struct xml_document *xml_parse(struct buffer *bytes, const char *file, size_t max_nesting,
-                               struct error *error);
+                               struct error *remark, struct error *error);
 
 /* Accepts NULL. */
 void xml_free(struct xml_document *document);

@@ -39,9 +39,11 @@ static const char *declared_encoding(const struct buffer *bytes, char *declared,
     return says_nothing ? NULL : declared;
 }
 
-bool xml_prolog_tidy(struct buffer *bytes, const char *name, struct error *error) {
+bool xml_prolog_tidy(struct buffer *bytes, const char *name, struct error *remark,
+                     struct error *error) {
     char declared[40];
-    if (!encoding_to_utf8(bytes, declared_encoding(bytes, declared, sizeof declared), name, error))
+    if (!encoding_to_utf8(bytes, declared_encoding(bytes, declared, sizeof declared), name, remark,
+                          error))
         return false;
     if (bytes->size == 0)
         return fail(error, ERROR_INVALID, "%s: the file is empty", name);

@@ -6,4 +6,5 @@
 #include "base/error.h"
 
 /* Leaves UTF-8 without a declaration, with every line where it was. */
-bool xml_prolog_tidy(struct buffer *bytes, const char *name, struct error *error);
+bool xml_prolog_tidy(struct buffer *bytes, const char *name, struct error *remark,
+                     struct error *error);

@@ -1,9 +1,9 @@
-#include "os/notices.h"
+#include "os/feed.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-bool notices_read_link(const char *path, char *target, int capacity) {
+bool feed_read_link(const char *path, char *target, int capacity) {
     ssize_t length = readlink(path, target, (size_t)capacity);
     if (length <= 0 || length == capacity)
         return false;
@@ -29,44 +29,44 @@ enum {
     LONGEST_EVENT = sizeof(struct inotify_event) + NAME_MAX + 1
 };
 
-struct notices_state {
+struct feed_state {
     int descriptor;
     pid_t owner;
 };
 
 /* A child of fork shares the descriptor, and must not take its parent's news or watches. */
-static bool is_ours(const struct notices *notices) {
-    return notices->state && notices->state->owner == getpid();
+static bool is_ours(const struct feed *feed) {
+    return feed->state && feed->state->owner == getpid();
 }
 
-static bool start(struct notices *notices) {
-    struct notices_state *state = malloc(sizeof *state);
+static bool start(struct feed *feed) {
+    struct feed_state *state = malloc(sizeof *state);
     if (state)
-        *state = (struct notices_state){inotify_init1(IN_NONBLOCK | IN_CLOEXEC), getpid()};
+        *state = (struct feed_state){inotify_init1(IN_NONBLOCK | IN_CLOEXEC), getpid()};
     if (state && state->descriptor >= 0)
-        notices->state = state;
+        feed->state = state;
     else
         free(state);
-    return notices->state != NULL;
+    return feed->state != NULL;
 }
 
-int notices_watch(struct notices *notices, const char *folder, bool is_deep) {
+int feed_watch(struct feed *feed, const char *folder, bool is_deep) {
     (void)is_deep;
-    if (!notices->state && !start(notices))
+    if (!feed->state && !start(feed))
         return -1;
-    return inotify_add_watch(notices->state->descriptor, folder, EVENTS);
+    return inotify_add_watch(feed->state->descriptor, folder, EVENTS);
 }
 
-void notices_unwatch(struct notices *notices, int watch) {
-    if (is_ours(notices))
-        inotify_rm_watch(notices->state->descriptor, watch);
+void feed_unwatch(struct feed *feed, int watch) {
+    if (is_ours(feed))
+        inotify_rm_watch(feed->state->descriptor, watch);
 }
 
-void notices_close(struct notices *notices) {
-    if (notices->state)
-        close(notices->state->descriptor);
-    free(notices->state);
-    notices->state = NULL;
+void feed_close(struct feed *feed) {
+    if (feed->state)
+        close(feed->state->descriptor);
+    free(feed->state);
+    feed->state = NULL;
 }
 
 static enum news news_of(uint32_t mask) {
@@ -79,15 +79,15 @@ static enum news news_of(uint32_t mask) {
     return mask & (IN_DELETE | IN_MOVED_FROM) ? NEWS_REMOVED : NEWS_REPLACED;
 }
 
-enum drained notices_take(struct notices *notices, notice_handler handle, void *context) {
-    if (!notices->state)
+enum drained feed_take(struct feed *feed, feed_handler handle, void *context) {
+    if (!feed->state)
         return DRAINED_ALL;
-    if (!is_ours(notices)) {
-        notices_close(notices);
+    if (!is_ours(feed)) {
+        feed_close(feed);
         return DRAINED_WITH_LOSS;
     }
     _Alignas(struct inotify_event) char events[8192];
-    ssize_t size = read(notices->state->descriptor, events, sizeof events);
+    ssize_t size = read(feed->state->descriptor, events, sizeof events);
     if (size < 0)
         return errno == EAGAIN ? DRAINED_ALL : DRAINED_WITH_LOSS;
     for (size_t at = 0; at < (size_t)size;) {
@@ -101,7 +101,7 @@ enum drained notices_take(struct notices *notices, notice_handler handle, void *
 }
 
 /* Old headers lack some of these numbers. */
-bool notices_cover(const char *path) {
+bool feed_covers(const char *path) {
     struct statfs info;
     if (statfs(path, &info) != 0)
         return false;
@@ -122,7 +122,7 @@ bool notices_cover(const char *path) {
 /* Linux refuses a read lease on a file that is open for writing. It only answers the file's owner,
  * and a share may refuse for reasons of its own. A writer that comes in the instant that we hold
  * the lease makes the kernel signal us, so we pick a signal that is ignored by default. */
-enum writer notices_find_writer(const char *path, bool is_heard) {
+enum writer feed_find_writer(const char *path, bool is_heard) {
     int file = is_heard ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
     if (file < 0)
         return WRITER_UNKNOWN;
@@ -135,31 +135,31 @@ enum writer notices_find_writer(const char *path, bool is_heard) {
 
 #else
 
-int notices_watch(struct notices *notices, const char *folder, bool is_deep) {
-    (void)notices, (void)folder, (void)is_deep;
+int feed_watch(struct feed *feed, const char *folder, bool is_deep) {
+    (void)feed, (void)folder, (void)is_deep;
     errno = ENOSYS;
     return -1;
 }
 
-void notices_unwatch(struct notices *notices, int watch) {
-    (void)notices, (void)watch;
+void feed_unwatch(struct feed *feed, int watch) {
+    (void)feed, (void)watch;
 }
 
-void notices_close(struct notices *notices) {
-    (void)notices;
+void feed_close(struct feed *feed) {
+    (void)feed;
 }
 
-enum drained notices_take(struct notices *notices, notice_handler handle, void *context) {
-    (void)notices, (void)handle, (void)context;
+enum drained feed_take(struct feed *feed, feed_handler handle, void *context) {
+    (void)feed, (void)handle, (void)context;
     return DRAINED_ALL;
 }
 
-bool notices_cover(const char *path) {
+bool feed_covers(const char *path) {
     (void)path;
     return false;
 }
 
-enum writer notices_find_writer(const char *path, bool is_heard) {
+enum writer feed_find_writer(const char *path, bool is_heard) {
     (void)path, (void)is_heard;
     return WRITER_UNKNOWN;
 }

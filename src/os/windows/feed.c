@@ -1,7 +1,7 @@
 /* Each watch keeps one read under way, and needs no thread: looking at whether that has ended costs
  * no system call. A watch holds its folder open, which keeps the folders above it from being
  * renamed. That is why a mount has one deep watch, and not one for each of its folders. */
-#include "os/notices.h"
+#include "os/feed.h"
 
 #include "os/windows/native.h"
 
@@ -29,7 +29,7 @@ struct watch {
     struct news_buffer news;
 };
 
-struct notices_state {
+struct feed_state {
     struct watch *watches;
     int last_number;
 };
@@ -44,8 +44,8 @@ static bool start_read(struct watch *watch) {
     return false;
 }
 
-int notices_watch(struct notices *notices, const char *folder, bool is_deep) {
-    if (!notices->state && !(notices->state = calloc(1, sizeof *notices->state)))
+int feed_watch(struct feed *feed, const char *folder, bool is_deep) {
+    if (!feed->state && !(feed->state = calloc(1, sizeof *feed->state)))
         return -1;
     struct watch *watch = malloc(sizeof *watch);
     wchar_t *path = watch ? native_path(folder) : NULL;
@@ -60,9 +60,9 @@ int notices_watch(struct notices *notices, const char *folder, bool is_deep) {
         free(watch);
         return -1;
     }
-    watch->next = notices->state->watches;
-    notices->state->watches = watch;
-    return watch->number = ++notices->state->last_number;
+    watch->next = feed->state->watches;
+    feed->state->watches = watch;
+    return watch->number = ++feed->state->last_number;
 }
 
 /* Windows writes to the watch until the read has ended. */
@@ -78,19 +78,19 @@ static void end_watch(struct watch **link) {
     free(watch);
 }
 
-void notices_unwatch(struct notices *notices, int watch) {
-    struct watch **link = notices->state ? &notices->state->watches : NULL;
+void feed_unwatch(struct feed *feed, int watch) {
+    struct watch **link = feed->state ? &feed->state->watches : NULL;
     while (link && *link && (*link)->number != watch)
         link = &(*link)->next;
     if (link && *link)
         end_watch(link);
 }
 
-void notices_close(struct notices *notices) {
-    while (notices->state && notices->state->watches)
-        end_watch(&notices->state->watches);
-    free(notices->state);
-    notices->state = NULL;
+void feed_close(struct feed *feed) {
+    while (feed->state && feed->state->watches)
+        end_watch(&feed->state->watches);
+    free(feed->state);
+    feed->state = NULL;
 }
 
 static enum news news_of(DWORD action) {
@@ -101,8 +101,7 @@ static enum news news_of(DWORD action) {
     return action == FILE_ACTION_RENAMED_NEW_NAME ? NEWS_REPLACED : NEWS_REMOVED;
 }
 
-static bool pass_on(const struct news_buffer *news, int watch, notice_handler handle,
-                    void *context) {
+static bool pass_on(const struct news_buffer *news, int watch, feed_handler handle, void *context) {
     for (const char *at = news->bytes;;) {
         const FILE_NOTIFY_INFORMATION *item = (const FILE_NOTIFY_INFORMATION *)at;
         char *name = narrow(item->FileName, (int)(item->FileNameLength / sizeof(wchar_t)));
@@ -117,8 +116,8 @@ static bool pass_on(const struct news_buffer *news, int watch, notice_handler ha
 }
 
 /* A read ends with nothing when there was too much news, and fails when the folder is deleted. */
-enum drained notices_take(struct notices *notices, notice_handler handle, void *context) {
-    struct watch *watch = notices->state ? notices->state->watches : NULL;
+enum drained feed_take(struct feed *feed, feed_handler handle, void *context) {
+    struct watch *watch = feed->state ? feed->state->watches : NULL;
     while (watch && !(os_is_open(watch->folder) && HasOverlappedIoCompleted(&watch->read)))
         watch = watch->next;
     if (!watch)
@@ -133,14 +132,14 @@ enum drained notices_take(struct notices *notices, notice_handler handle, void *
                                                                                : DRAINED_WITH_LOSS;
 }
 
-bool notices_cover(const char *path) {
+bool feed_covers(const char *path) {
     (void)path;
     return false;
 }
 
 /* To find every writer we would have to shut them out for an instant. This finds those that let
  * nobody read meanwhile, as many editors do. */
-enum writer notices_find_writer(const char *path, bool is_heard) {
+enum writer feed_find_writer(const char *path, bool is_heard) {
     (void)is_heard;
     struct os_file file;
     bool is_held = !os_open(path, &file) && errno == EBUSY;
@@ -148,7 +147,7 @@ enum writer notices_find_writer(const char *path, bool is_heard) {
     return is_held ? WRITER_OPEN : WRITER_UNKNOWN;
 }
 
-bool notices_read_link(const char *path, char *target, int capacity) {
+bool feed_read_link(const char *path, char *target, int capacity) {
     (void)path, (void)target, (void)capacity;
     return false;
 }
