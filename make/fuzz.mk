@@ -17,7 +17,7 @@ FUZZ_OBJECTS := $(call objects_of,$(wildcard spec/fuzz/*.c))
 $(FUZZ_OBJECTS): LIBRARIES := $(CORE_LIBRARIES)
 
 # Linked from an archive, a target can stand in for a part of the core.
-$(OUT)/core.a: $(call objects_of,$(CORE_SOURCES) spec/support/native.c)
+$(OUT)/core.a: $(call objects_of,$(CORE_SOURCES) spec/support/native.c spec/support/posix/native.c)
 	$Qrm -f $@ && $(AR) qcs $@ $^
 $(OUT)/core.a: LIBRARIES = $(CORE_LIBRARIES)
 

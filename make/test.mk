@@ -3,8 +3,9 @@
 PACKAGES += lua-busted lua-filesystem zlib1g-dev
 DEV_PACKAGES += p7zip-full love xvfb xauth luarocks libc6-dbg
 
-$(call module,TEST_MODULES,spec/native,spec/support/native.c,zlib)
-$(call module,TEST_MODULES,spec/idle_clock,spec/support/idle_clock.c,)
+NATIVE_SOURCES := spec/support/native.c spec/support/$(SYSTEM)/native.c
+$(call module,TEST_MODULES,spec/native,$(NATIVE_SOURCES) $(OS_SOURCES),zlib)
+$(call module,TEST_MODULES,spec/idle_clock,spec/support/$(SYSTEM)/idle_clock.c,)
 
 # A sanitized core is linked so that specs can make its calls fail: see spec/support/faults.c.
 ifneq ($(SANITIZE)$(COVERAGE),)

@@ -3,7 +3,7 @@ local shell = require("spec.support.shell")
 
 local command = {}
 
-command.path = shell.build .. "/bin/resman"
+command.path = shell.command
 
 --- Runs it in a scratch folder. Returns what it printed, and its exit status.
 function command.run(folder, ...)

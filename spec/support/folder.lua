@@ -2,6 +2,11 @@
 local cleanup = require("spec.support.cleanup")
 local lfs = require("lfs")
 local native = require("spec.native")
+local skip = require("spec.support.skip")
+
+local TEMPORARY = skip.ON_WINDOWS and os.getenv("TEMP"):gsub("\\", "/")
+  or os.getenv("TMPDIR")
+  or "/tmp"
 
 local Folder = {}
 Folder.__index = Folder
@@ -13,8 +18,26 @@ local function remove(path)
         remove(path .. "/" .. entry)
       end
     end
+    lfs.rmdir(path)
+  else
+    os.remove(path)
   end
-  os.remove(path)
+end
+
+local function copy(from, to)
+  if lfs.attributes(from, "mode") == "directory" then
+    lfs.mkdir(to)
+    for entry in lfs.dir(from) do
+      if entry ~= "." and entry ~= ".." then
+        copy(from .. "/" .. entry, to .. "/" .. entry)
+      end
+    end
+  else
+    local source, target = assert(io.open(from, "rb")), assert(io.open(to, "wb"))
+    assert(target:write(source:read("*a")))
+    source:close()
+    assert(target:close())
+  end
 end
 
 --- The path of `name` in the folder.
@@ -56,16 +79,22 @@ function Folder:remove(name)
 end
 
 function Folder:rename(from, to)
-  assert(os.rename(self:file(from), self:file(to)))
+  assert((native.replace or os.rename)(self:file(from), self:file(to)))
+end
+
+--- Copies the file or folder at a path to `name`, or into the scratch folder itself.
+function Folder:copy(path, name)
+  copy(path, name and self:file(name) or self.path)
 end
 
 function Folder:link(name, target)
+  skip.on_windows("wine cannot make symbolic links")
   assert(lfs.link(target, self:file(name), true))
 end
 
 --- A new folder with `files`, a table from name to content.
 return function(files)
-  local path = native.mkdtemp((os.getenv("TMPDIR") or "/tmp") .. "/resman-XXXXXX")
+  local path = native.mkdtemp(TEMPORARY .. "/resman-XXXXXX")
   local folder = setmetatable({ path = path, time = os.time() - 86400 }, Folder)
   cleanup.defer(function()
     folder:remove()

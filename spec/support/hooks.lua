@@ -3,6 +3,7 @@
 local busted = require("busted")
 local cleanup = require("spec.support.cleanup")
 local native = require("spec.native")
+local skip = require("spec.support.skip")
 
 local SECONDS_FOR_A_SPEC = 300
 
@@ -16,6 +17,10 @@ end
 local function start(element)
   native.deadline(SECONDS_FOR_A_SPEC, "This never finished: " .. element.name)
   cleanup.enter()
+  function skip.now(reason)
+    assert(element.descriptor == "it", "only a spec can be skipped: " .. reason)
+    element.env.pending("skipped: " .. reason)
+  end
   if package.loaded["spec.lines"] then
     package.loaded["spec.lines"]() -- the last spec may have replaced the hook that counts them
   end

@@ -10,6 +10,7 @@ local support = {
   folder = require("spec.support.folder"),
   png = require("spec.support.png"),
   shell = require("spec.support.shell"),
+  skip = require("spec.support.skip"),
   zip = require("spec.support.zip"),
 }
 

@@ -1,5 +1,8 @@
--- Other processes.
+-- Other processes. On Windows only resman's own programs run, and a spec that needs another is
+-- skipped.
+local folder = require("spec.support.folder")
 local native = require("spec.native")
+local skip = require("spec.support.skip")
 
 local shell = {}
 
@@ -11,7 +14,10 @@ shell.root = assert(os.getenv("RESMAN_ROOT"), "run this with 'make test' or 'mak
 shell.build = os.getenv("RESMAN_BUILD")
 
 --- This interpreter, set up for this build.
-shell.lua = shell.build .. "/lua"
+shell.lua = skip.ON_WINDOWS and native.executable() or shell.build .. "/lua"
+
+--- The `resman` command of this build.
+shell.command = shell.build .. "/bin/resman"
 
 --- Runs its arguments on a virtual display.
 shell.on_display = shell.root .. "/scripts/on-display"
@@ -35,8 +41,40 @@ function shell.start(words)
   return assert(io.popen("(" .. table.concat(line, " ") .. ') </dev/null 2>&1; echo " $?"'))
 end
 
+--- As a program's C library splits its command line.
+local function quote_for_windows(word)
+  return '"' .. tostring(word):gsub('(\\*)"', '%1%1\\"'):gsub("\\+$", "%0%0") .. '"'
+end
+
+local function run_on_windows(words)
+  local line = {}
+  for i, word in ipairs(words) do
+    line[i] = quote_for_windows(word)
+  end
+  if words[1] == shell.command then
+    line[1] = quote_for_windows(shell.lua)
+    table.insert(line, 2, quote_for_windows(shell.root .. "/lua/resman/cli/main.lua"))
+  elseif not words[1]:find("%.exe$") then
+    skip.now("Windows has no " .. words[1]:match("[^/]*$"))
+  end
+  local before, home = {}, folder()
+  for name, value in pairs(words.env or {}) do
+    before[name] = os.getenv(name) or false
+    native.setenv(name, value)
+  end
+  local status =
+    native.run(table.concat(line, " "), words.cwd or ".", home:file("output"), words.timeout or 120)
+  for name, value in pairs(before) do
+    native.setenv(name, value or nil)
+  end
+  return home:read("output"):gsub("\r\n", "\n"), status
+end
+
 --- Runs a program as `start` does, to its end. Returns what it printed, and its exit status.
 function shell.run(words)
+  if skip.ON_WINDOWS then
+    return run_on_windows(words)
+  end
   local pipe = shell.start(words)
   local output, status = pipe:read("*a"):match("^(.*) (%d+)\n$")
   pipe:close()

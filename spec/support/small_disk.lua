@@ -1,5 +1,6 @@
 -- A disk that really fills up: a tmpfs, which only the program under test sees.
 local shell = require("spec.support.shell")
+local skip = require("spec.support.skip")
 
 local small_disk = {}
 
@@ -24,7 +25,7 @@ end
 function small_disk.it(title, body)
   local busted = require("busted")
   local probe = { "unshare", "-rm", "mount", "-t", "tmpfs", "none", "/tmp" }
-  if select(2, shell.run(probe)) == 0 then
+  if not skip.ON_WINDOWS and select(2, shell.run(probe)) == 0 then
     busted.it(title, body)
   else
     busted.pending(title .. " (skipped: 'unshare -rm' cannot mount here)")
