@@ -208,6 +208,9 @@ function core.index_animators(make) end
 ---@return string? code
 function core.let_go(dependency) end
 
+---@param dependency resman.Handle
+function core.take_as_part(dependency) end
+
 ---@return userdata? lookout
 ---@return string? message
 ---@return string? code

@@ -26,6 +26,10 @@ void batch_note_own_change(struct content *content, enum change change) {
 void batch_note_change_of(struct resource *resource, enum change change) {
     batch_note_own_change(resource->current.content, change);
     batch_note_own_change(resource->member.next.content, change);
+    if (resource->current.content)
+        LIST_EACH (at, &resource->current.content->dependencies)
+            if (edge_from_dependencies(at)->is_part)
+                batch_note_change_of(edge_from_dependencies(at)->dependency, change);
 }
 
 bool batch_is_queued(const struct content *content) {

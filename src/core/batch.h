@@ -47,7 +47,7 @@ void batch_note_change(struct content *content, enum change change);
 /* The same for a change to something that the content read itself. */
 void batch_note_own_change(struct content *content, enum change change);
 
-/* That for whatever the resource has in either slot. */
+/* That for whatever the resource has in either slot, and for its parts. */
 void batch_note_change_of(struct resource *resource, enum change change);
 
 /* Has the content reloaded as soon as its files can be read. */

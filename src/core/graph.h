@@ -16,6 +16,7 @@ struct edge {
     struct content *dependent;
     struct resource *dependency;
     struct link in_dependencies, in_dependents;
+    bool is_part; /* the dependency has the rest of the dependent's own file, and reloads with it */
 
     /* While the dependent loads. */
     bool started;  /* it has had its try at loading the dependency */

@@ -28,7 +28,7 @@ local function check_color(color, what)
   end
 end
 
----@param frames any
+---@param frames any which only a sprite's loader gives
 ---@param what string
 local function check_frames(frames, what)
   if frames ~= "trimmed" and frames ~= "whole" then
@@ -149,7 +149,8 @@ end
 ---@field applies_suffix? boolean the type dyes what a loader makes, so that gets only the file's name
 ---@field source? fun(name: string, params: table): string turns a request into what `ctx:next` gives
 ---@field is_blank? fun(params: table): boolean whether such a resource is made without a file
----@field is_atlas? fun(name: string, params: table): boolean whether only C can make its cells
+---@field is_atlas? fun(name: string, params: table): boolean whether it has cells, which a script
+---could not hand on
 ---@field has_meta? boolean its handles have the field `meta`
 ---@field root? string the default of its option `root`, which other types do not have
 ---@field made_from? string the type whose files it wins over in `rm.assets`, if they share a stem
@@ -171,7 +172,8 @@ local TRAITS = {
       return params.width and params.height
     end,
     is_atlas = function(name, params)
-      return params.frames and (names.path(name):lower():gsub("prite$", "")):find("%.ase$") ~= nil
+      local extension = params.frames and names.path(name):lower():match("%.(%a+)$")
+      return extension == "aseprite" or extension == "ase"
     end,
   },
   sprite = {

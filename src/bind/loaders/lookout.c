@@ -3,6 +3,9 @@
  * `let_go(dependency)`: the running load has copied all that it needs of a loaded dependency. It
  * takes over the dependency's watches and drops the reference, so the data can be freed at once.
  *
+ * `take_as_part(dependency)`: the dependency has the rest of the running load's own file, so
+ * whatever reloads the resource reloads it too.
+ *
  * `new_lookout()` makes a *lookout*, which watches all that the running load has read so far, for
  * as long as Lua keeps it. `is_alerted(lookout)` says whether any of that has changed since, and
  * `take_alert()` whether any lookout was alerted since the last call.
@@ -62,6 +65,11 @@ static int let_go(struct call *call) {
     return push_result(call, true);
 }
 
+static int take_as_part(struct call *call) {
+    check_dependency(call, check_loaded(call, 1, NULL))->is_part = true;
+    return 0;
+}
+
 static void alert(struct watch_set *watches, enum change change) {
     (void)change;
     struct lookout *lookout = CONTAINER_OF(watches, struct lookout, watches);
@@ -116,7 +124,11 @@ static int checksum(lua_State *L) {
 }
 
 const struct binding lookout_bindings[] = {
-    {"let_go", .guarded = let_go},      {"new_lookout", .guarded = new_lookout},
-    {"is_alerted", .bare = is_alerted}, {"take_alert", .bare = take_alert},
-    {"checksum", .bare = checksum},     {0},
+    {"take_as_part", .guarded = take_as_part},
+    {"let_go", .guarded = let_go},
+    {"new_lookout", .guarded = new_lookout},
+    {"is_alerted", .bare = is_alerted},
+    {"take_alert", .bare = take_alert},
+    {"checksum", .bare = checksum},
+    {0},
 };

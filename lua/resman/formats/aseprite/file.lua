@@ -46,12 +46,13 @@ return function(core, ctx, name, params)
   local file, b = describe(core), ctx:sprite()
   local image =
     b:image(name, { frames = params.trim and "trimmed" or "whole", layers = params.layers })
+  core.take_as_part(image)
 
   local frames, canvas = {}, file.meta.size
   for i, milliseconds in ipairs(file.durations) do
     local x, y, w, h, ox, oy = core.image_cell(image, i)
     if not x then
-      fields.fail(name, "lost frames while it was being read")
+      fields.fail(name, "has gained frames since its pixels were read; reload it")
     end
     ox, oy = ox - math.floor(canvas.w / 2), oy - canvas.h
     frames[i] = {
