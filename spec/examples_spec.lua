@@ -37,7 +37,7 @@ describe("the examples", function()
 
   it("have the pictures, sounds, font and map that their script makes #plain", function()
     local copy, committed, names = examples.copy(), support.manager({}, { "examples" }), {}
-    for _, extension in ipairs { "png", "wav", "ttf", "tmx" } do
+    for _, extension in ipairs { "aseprite", "png", "wav", "ttf", "tmx" } do
       local found = committed:list("*/**/*." .. extension)
       assert.is_true(#found > 0)
       for _, name in ipairs(found) do
@@ -46,8 +46,11 @@ describe("the examples", function()
       end
     end
 
-    -- The bytes of a PNG depend on the version of zlib.
+    -- The bytes of a picture depend on the version of zlib.
     local function content(rm, name)
+      if name:find("%.aseprite$") then
+        return support.image_crc(assert(rm:sprite(name)):steps("stand")[1].image)
+      end
       return name:find("%.png$") and support.image_crc(assert(rm:image(name)))
         or assert(rm:read(name))
     end

@@ -87,6 +87,15 @@ function Canvas:shadow(cx, cy, rx)
   self:solid({ shade, shade, shade, shade, shade }, Canvas.oval(cx, cy, rx, 2.4))
 end
 
+function Canvas:rgba()
+  local pixels = {}
+  for i = 1, self.width * self.height do
+    local color = self.pixels[i - 1] or CLEAR
+    pixels[i] = string.char(color[1], color[2], color[3], color[4])
+  end
+  return table.concat(pixels)
+end
+
 function Canvas:png()
   return png(self.width, self.height, function(x, y)
     return self.pixels[y * self.width + x] or CLEAR

@@ -1,5 +1,6 @@
 -- Makes every picture, sound and font of the examples, in the folder given. `make art` runs it.
 local audio = require("examples.art.audio")
+local campfire = require("examples.art.campfire")
 local font = require("examples.art.font")
 local hero = require("examples.art.hero")
 local icon = require("examples.art.icons")
@@ -21,6 +22,7 @@ for name, bytes in pairs {
   ["assets/items/icons/sword.png"] = icon("sword"),
   ["assets/items/icons/potion.png"] = icon("potion"),
   ["assets/missing.png"] = icon("missing"),
+  ["assets/meadow/campfire.aseprite"] = campfire(),
   ["assets/meadow/heart.png"] = icon("heart"),
   ["assets/meadow/map.tmx"] = meadow.map(),
   ["assets/meadow/tiles.png"] = meadow.tiles("summer"),

@@ -12,11 +12,12 @@ end
 return function(rm, gfx)
   local game, held_keys, time = {}, {}, 0
   local hud = new_hud(rm, gfx)
-  local hero, horde, mod
+  local hero, horde, campfire, mod
 
   -- The group loads all this in the background, and then keeps it.
   local level = rm:group("meadow")
   local map = level:request("meadow/map.tmx")
+  local fire = level:request("meadow/campfire.aseprite")
   level:add("sounds/*")
   level:add("music/*")
   level:add("meadow/heart.png")
@@ -27,6 +28,10 @@ return function(rm, gfx)
     assert(not failed, failed and failed.message)
     hero = new_hero(rm, gfx, map)
     horde = new_horde(rm, gfx, hero, hud)
+    campfire = { y = 216, animator = fire:animator() }
+    function campfire.draw()
+      gfx.draw(campfire.animator, 264, campfire.y)
+    end
     gfx.play("music/meadow.wav", { loop = true, volume = 0.4 })
   end
 
@@ -71,6 +76,7 @@ return function(rm, gfx)
     if hero then
       hero.update(dt, held_keys)
       horde.update(dt)
+      campfire.animator:update(dt)
     end
   end
 
@@ -79,9 +85,9 @@ return function(rm, gfx)
       return hud.draw_loading(level:progress())
     end
     gfx.draw_map(map, 0, 0, time)
-    local figures = { hero }
-    for i, monster in ipairs(horde.monsters) do
-      figures[i + 1] = monster
+    local figures = { hero, campfire }
+    for _, monster in ipairs(horde.monsters) do
+      figures[#figures + 1] = monster
     end
     table.sort(figures, is_behind)
     for _, figure in ipairs(figures) do
