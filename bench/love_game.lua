@@ -1,4 +1,5 @@
--- The workloads of love_bench.lua. Each runs in a LÖVE of its own, whose folder `assets` is a game's.
+-- The workloads of love_bench.lua and aseprite_bench.lua. Each runs in a LÖVE of its own, whose
+-- folder `assets` is a game's.
 -- luacheck: std +love
 local native = require("spec.native")
 
@@ -21,12 +22,12 @@ local function list(extensions, folder, paths)
 end
 
 local IMAGES = list({ png = true }, "assets", {})
+local SPRITES = list({ aseprite = true }, "assets", {})
 local SOUNDS = list({ ogg = true, wav = true }, "assets", {})
 
 local function attach()
   local rm = require("resman").new { frame_time = FRAME_TIME, log = function() end }
-  require("resman.love").attach(rm)
-  return rm
+  return rm, require("resman.love").attach(rm)
 end
 
 local function request(rm, type_name, paths)
@@ -77,6 +78,34 @@ function workloads.textures()
   local handles = request(rm, "texture", IMAGES)
   assert(rm:wait())
   return { ready = now() - start, count = count_loaded(handles) }
+end
+
+--- Asking for a quad of each sprite makes sure that its texture is there.
+local function ready_sprites(load)
+  local rm, gfx = attach()
+  local start = now()
+  local handles = load(rm)
+  for _, sprite in ipairs(handles) do
+    assert(gfx.quad(sprite:steps("stand")[1]))
+  end
+  return { ready = now() - start, count = count_loaded(handles) }
+end
+
+function workloads.requested_sprites()
+  return ready_sprites(function(rm)
+    local handles = request(rm, "sprite", SPRITES)
+    return assert(rm:wait()) and handles
+  end)
+end
+
+function workloads.sprites()
+  return ready_sprites(function(rm)
+    local handles = {}
+    for i, path in ipairs(SPRITES) do
+      handles[i] = assert(rm:get(path))
+    end
+    return handles
+  end)
 end
 
 function workloads.plain_uploads()

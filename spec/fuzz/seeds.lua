@@ -1,4 +1,6 @@
 -- Writes each target's first inputs into $SEEDS, and a dictionary of the words in them.
+local aseprite = require("spec.support.aseprite")
+local exports = require("spec.support.exports")
 local lfs = require("lfs")
 local native = require("spec.native")
 local png = require("spec.support.png")
@@ -62,6 +64,19 @@ seeds.sprites = {
     .. "<sprite>&e;</sprite>",
   "\255\254" .. included:gsub(".", "%0\0"),
   "\0\0\254\255" .. ("<sprite/>"):gsub(".", "\0\0\0%0"),
+}
+
+seeds.aseprite = { aseprite.sample(8), aseprite.sample(16), aseprite.sample(32) }
+
+local tagged = [["image":"sheet.png","size":{"w":32,"h":16},"related_multi_packs":["b.json"],
+"frameTags":[{"name":"t","from":0,"to":1,"direction":"pingpong","repeat":"2"}] ]]
+local textures = [[{"textures":[{"image":"sheet.png","frames":[{"filename":"a","rotated":true,
+"frame":{"x":0.5,"y":1,"w":2,"h":3},"pivot":{"x":0.5,"y":1}}]}]}]]
+seeds.exports = {
+  textures,
+  joined(exports.json("hash", exports.cells(2), tagged), textures),
+  (exports.json("array", exports.cells(2), tagged):gsub('"a ', '"a (l) #t ')),
+  (exports.json("hash", exports.cells(3), tagged):gsub('"a 2', '"b 0')),
 }
 
 local header = png(4, 2, colour):sub(1, 33)

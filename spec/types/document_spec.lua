@@ -280,3 +280,22 @@ describe("a document", function()
     end)
   end
 end)
+
+describe("a slip of typing in XML", function()
+  it("is named", function()
+    for xml, hint in pairs {
+      ['<a b="Salt & Pepper"/>'] = "write a & as &amp;",
+      ["<a>R&D now</a>"] = "write a & as &amp;",
+      ['<a b="?x=1&y=2"/>'] = "write a & as &amp;",
+      ["<a>&nbsp;</a>"] = "XML knows only &amp;",
+      ['<a b="1 < 2"/>'] = "as &lt;",
+      ["<a>1 < 2</a>"] = "as &lt;",
+      ["<a b=1/>"] = "value in quotes",
+      ["<!-- a -- b --><a/>"] = "cannot have -- inside",
+    } do
+      local _, message, code = support.manager({ ["a.xml"] = xml }):get("a.xml")
+      assert.equal("invalid", code)
+      assert.matches(hint, message, 1, true)
+    end
+  end)
+end)
