@@ -51,7 +51,8 @@ return function(scan)
     known[report.message:match(OUTSIDE) or ""] = true
   end
   for file, type_name in pairs(scan.types) do
-    lasts[file] = type_name == "sprite" and last_variant(scan.rm, file) or nil
+    local is_sprite_xml = type_name == "sprite" and file:lower():find("%.xml$")
+    lasts[file] = is_sprite_xml and last_variant(scan.rm, file) or nil
   end
   for _, file in ipairs(sorted_keys(scan.types)) do
     local parts = scan.graph:needs(file)
