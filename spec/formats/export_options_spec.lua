@@ -34,6 +34,7 @@ describe("an Aseprite export", function()
     local names = { "h #all 0", "h #all 1", "h #all 2", "h #a #b 0", "h #a #b 1", "h #hit 2" }
     local tags = { { "all", 1, 3 }, { "a #b", 2, 3, "reverse" }, { "hit 2", 9, 9 } }
     assert_plays({ all = "0 1 2", ["a #b"] = "4 3", ["hit 2"] = "5" }, load(names, tags))
+    assert_plays({ stand = "1" }, load({ "h #b", "h #a" }, { { "a", 0, 0 }, { "b", 1, 1 } }))
     assert_plays({ a = "0 1", b = "2" }, load { "h #a 0", "h #a 1", "h #b" })
     fails("invalid", "Ignore Empty", load({ "h #a 0", "h #b 0" }, { { "a", 0, 1 }, { "b", 2, 2 } }))
   end)

@@ -85,14 +85,14 @@ local function refuse_split_layers(file, runs)
   end
 end
 
----Moves a tag to the frames of `run` that have the numbers from `from` on.
+---Moves a tag to the frames that have the numbers from `from` on.
 ---@param tag resman.AsepriteTag
----@param run resman.FrameRun
+---@param places table<integer, integer> a run's
 ---@param from integer
 ---@return resman.AsepriteTag
-local function move(tag, run, from)
+local function move(tag, places, from)
   local length = tag.to - tag.from
-  local first, last = run.places[from], run.places[from + length]
+  local first, last = places[from], places[from + length]
   if not (first and last) or last - first ~= length then
     local format = 'is the tag "%s" of frames %d to %d, but some of those are missing; %s'
     fields.fail(tag.where, format, tag.name, tag.from, tag.to, IGNORE_EMPTY)
@@ -108,41 +108,39 @@ end
 ---@param tags resman.AsepriteTag[]
 ---@return resman.AsepriteTag[]? nil if the sheet is not split so
 local function place_split_tags(ctx, file, runs, tags)
-  local unplaced, placed = {}, {}
-  for i = #tags, 1, -1 do
-    unplaced[tags[i].name] = unplaced[tags[i].name] or {}
-    table.insert(unplaced[tags[i].name], tags[i])
-  end
-  local is_listed = tags[1] ~= nil
+  local places_of, placed, absent, seen = {}, {}, {}, {}
   for _, run in ipairs(runs) do
     local name = run.label:match("^.- #(.*)$")
-    if run.count == 1 and name and is_listed and not unplaced[name] then
-      -- A lone frame has no number, so that was the end of the tag's name, as in "hit 2".
-      name, run.places = name .. " " .. run.first, { [0] = run.places[run.first] }
-    end
-    local tag = table.remove(unplaced[name] or {})
-    if name and not is_listed and runs[2] then
-      tag = { name = name, where = file, from = 0, to = run.last, direction = {}, repeats = 0 }
-    end
-    if not tag and placed[1] then
-      fields.fail(file, 'has frames of no tag, "%s"; export it without "Split Tags"', run.label)
-    elseif not tag then
+    if not name then
       return nil
     end
-    placed[#placed + 1] = move(tag, run, 0)
+    places_of[name] = places_of[name] or run.places
+    if run.count == 1 then -- a lone frame has no number, so that may end the name, as in "hit 2"
+      local longer = name .. " " .. run.first
+      places_of[longer] = places_of[longer] or { [0] = run.places[run.first] }
+    end
+    if not tags[1] and runs[2] then
+      local tag =
+        { name = name, where = file, from = 0, to = run.last, direction = {}, repeats = 0 }
+      placed[#placed + 1] = move(tag, run.places, 0)
+    end
     ctx:yield()
   end
   for _, tag in ipairs(tags) do
-    if table.remove(unplaced[tag.name]) then
-      ctx:warn(
-        ('the tag "%s" has no frames here; if it has none to show, %s'):format(
-          tag.name,
-          IGNORE_EMPTY
-        )
-      )
+    local places = places_of[tag.name]
+    table.insert(places and placed or absent, tag)
+    if places and not seen[tag.name] then -- a namesake is never played
+      move(tag, places, 0)
     end
+    seen[tag.name] = true
+    ctx:yield()
   end
-  return placed
+  for _, tag in ipairs(placed[1] and absent or {}) do
+    ctx:warn(
+      ('the tag "%s" has no frames here; if they are empty, %s'):format(tag.name, IGNORE_EMPTY)
+    )
+  end
+  return placed[1] and placed
 end
 
 ---Aseprite lists the tags of one source file after another, and those of each by their first
@@ -169,7 +167,7 @@ local function place_in_sources(ctx, runs, tags)
     )
   end
   for i, tag in ipairs(index <= #runs and tags or {}) do
-    move(tag, owners[i], tag.from)
+    move(tag, owners[i].places, tag.from)
   end
 end
 
@@ -223,7 +221,7 @@ return function(ctx, sheet, tags)
       place_in_sources(ctx, runs, tags)
     elseif runs[1].last >= count and not counts_positions(runs, tags) then
       for _, tag in ipairs(tags) do
-        move(tag, runs[1], tag.from)
+        move(tag, runs[1].places, tag.from)
       end
     end
   end
