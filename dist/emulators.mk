@@ -7,6 +7,12 @@ $(OUT)/lua: FORCE $(OUT)/flags $(INTERPRETER) $(OUT)/lfs.so
 	@$(call update_from,dist/write-launcher $(FOR) '$(INTERPRETER)' $(LUA_VERSION) '$(OUT)' '$(DIST_CACHE)')
 	@chmod +x $@
 
+ifeq ($(TARGET_OS),windows)
+$(OUT)/lua: $(INTERPRETER).manifest
+$(INTERPRETER).manifest: spec/support/windows/utf8.manifest $(INTERPRETER)
+	$Qcp $< $@
+endif
+
 $(OUT)/lfs.so: LIBRARIES := luafilesystem
 $(OUT)/lfs.so: $(BUILT)/luafilesystem.a | libraries
 	$Q$(LINK_MODULE) $(BUILT)/luafilesystem/src/lfs.c.o $(SYSTEM_LIBS_$(TARGET_OS)) -o $@

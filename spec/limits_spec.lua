@@ -179,14 +179,12 @@ local function try(case, over)
   local source = case[5] and case[5](files) or support.folder(files).path
   -- What is past a limit is refused before memory is taken for it. Steps are counted as they come.
   local memory = BASE_MEMORY + ((over == 0 or case[1] == "steps") and case[4] or 0)
-  return support.shell.check {
-    "prlimit",
-    ("--as=%.0f"):format(memory),
-    "--cpu=" .. SECONDS,
-    support.shell.lua,
-    support.folder({}):write("main.lua", SCRIPT:format(LIMITS, arguments)),
-    source,
-  }
+  local script = support.folder({}):write("main.lua", SCRIPT:format(LIMITS, arguments))
+  if support.skip.ON_WINDOWS then -- where nothing caps a process
+    return support.shell.check { support.shell.lua, script, source }
+  end
+  local caps = { ("--as=%.0f"):format(memory), "--cpu=" .. SECONDS }
+  return support.shell.check { "prlimit", caps[1], caps[2], support.shell.lua, script, source }
 end
 
 describe("#plain", function()

@@ -1,5 +1,6 @@
 local command = require("spec.support.command")
 local examples = require("spec.support.examples")
+local lfs = require("lfs")
 local support = require("spec.support")
 
 describe("the resman command", function()
@@ -18,8 +19,10 @@ describe("the resman command", function()
     assert.matches("check.*deps.*index.*sheet.*view.*pack.*keygen", output)
     assert.equal(0, status)
     assert.matches("^Usage: resman deps.* NAME\n", (command.run(folder, "deps", "--help")))
-    local version = support.shell.check { "ls", support.shell.root .. "/rockspec" }
-    version = version:match("^resman%-(.*)%.rockspec")
+    local version
+    for name in lfs.dir(support.shell.root .. "/rockspec") do
+      version = version or name:match("^resman%-(.*)%.rockspec")
+    end
     assert.matches("resman " .. version .. " (Lua", (command.run(folder, "--version")), 1, true)
   end)
 

@@ -33,8 +33,9 @@ describe("a message", function()
   end)
 
   it("has none where resman lies deep in the disk either", function()
-    local deep = support.folder():mkdir(("a long name/"):rep(6))
-    support.shell.check { "cp", "-R", support.shell.root .. "/lua/resman", deep }
+    local disk, way = support.folder(), ("a long name/"):rep(6)
+    local deep = disk:mkdir(way)
+    disk:copy(support.shell.root .. "/lua/resman", way .. "resman")
     local script = [[
       package.path = ("%s/?.lua;%s/?/init.lua"):format(DEEP, DEEP)
       local rm = require("resman").new { log = print }

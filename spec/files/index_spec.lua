@@ -74,7 +74,7 @@ local function changer(disk, random)
       os.rename(disk:file(path()), disk:file(path()))
     end,
     function()
-      lfs.link(disk:file(path()), disk:file(path()), true)
+      pcall(lfs.link, disk:file(path()), disk:file(path()), true)
     end,
     function()
       local one, other = path(0), path(0)
@@ -213,6 +213,7 @@ describe("the index", function()
   end)
 
   it("shares no news with a child of fork #plain", function()
+    support.skip.on_windows("Windows has no fork")
     local output = rig.run(
       [[
       local rm = resman.new { ".", watch = true, threads = 0 }

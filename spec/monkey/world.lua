@@ -27,8 +27,8 @@ local world = {}
 --- Fills a scratch folder, and makes a folder inside it the working directory.
 function world.enter(folder)
   local home = folder:mkdir("home")
-  shell.check { "cp", "-R", shell.root .. "/examples/assets", home .. "/game" }
-  shell.check { "cp", "-R", shell.root .. "/examples/mods", home .. "/mods" }
+  folder:copy(shell.root .. "/examples/assets", "home/game")
+  folder:copy(shell.root .. "/examples/mods", "home/mods")
   for name, bytes in pairs(FILES) do
     folder:write("home/" .. name, bytes)
   end

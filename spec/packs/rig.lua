@@ -1,5 +1,6 @@
 -- What the specs of packs share.
 local pack = require("resman.pack")
+local native = require("spec.native")
 local support = require("spec.support")
 
 local rig = {}
@@ -60,12 +61,23 @@ function rig.read(path)
   return bytes
 end
 
---- The entries of a zip, by name, as `unzip` finds them.
+local function number_at(bytes, at, width)
+  return width == 0 and 0 or bytes:byte(at) + 256 * number_at(bytes, at + 1, width - 1)
+end
+
+--- The entries of a zip, by name, as its local headers give them. `unzip` checks it too, if it can.
 function rig.entries(path)
-  local folder, entries = support.folder({}), {}
-  support.shell.check { "unzip", "-q", path, "-d", folder.path }
-  for name in support.shell.check({ "unzip", "-Z1", path }):gmatch("[^\n]+") do
-    entries[name] = folder:read(name)
+  if not support.skip.ON_WINDOWS then
+    support.shell.check { "unzip", "-tq", path }
+  end
+  local zip, entries, at = rig.read(path), {}, 1
+  while zip:sub(at, at + 3) == "PK\3\4" do
+    local name = zip:sub(at + 30, at + 29 + number_at(zip, at + 26, 2))
+    local start = at + 30 + #name + number_at(zip, at + 28, 2)
+    local stored = zip:sub(start, start + number_at(zip, at + 18, 4) - 1)
+    local is_deflated = number_at(zip, at + 8, 2) == 8
+    entries[name] = is_deflated and native.inflate(stored, number_at(zip, at + 22, 4)) or stored
+    at = start + #stored
   end
   return entries
 end

@@ -28,7 +28,7 @@ local WRITER = [[
     output = arg[2],
     on_progress = function(stage, done)
       if stage == "write" and done == tonumber(arg[3]) then
-        os.execute("kill -9 $PPID")
+        require("spec.native").die()
       end
     end,
   }
@@ -37,6 +37,9 @@ local WRITER = [[
 
 local function run_writer(preamble, ...)
   local script = support.folder({}):write("write.lua", WRITER)
+  if preamble == "" then
+    return support.shell.run { support.shell.lua, script, ... }
+  end
   return support.shell.run {
     "sh",
     "-c",
@@ -137,7 +140,7 @@ describe("writing a pack", function()
     assert(pack.write { sources = { rig.zip(entries) }, output = output })
     local rm = rig.mount(output)
     assert.same({ 2 ^ 16, "65536" }, { #rm:list("**/*"), (rm:read("0/65536")) })
-    assert.equal("65535", support.shell.check { "unzip", "-p", output, "255/65535" })
+    assert.equal("65535", rig.entries(output)["255/65535"])
   end)
 
   it("refuses a patch over its own base", function()

@@ -1,18 +1,25 @@
 -- Programs that use the examples' assets, run as processes of their own.
 local folder = require("spec.support.folder")
+local lfs = require("lfs")
 local shell = require("spec.support.shell")
+local skip = require("spec.support.skip")
 
 local examples = {}
 
 --- A scratch copy of examples/, to work in.
 function examples.copy()
   local copy = folder()
-  shell.check { "cp", "-R", shell.root .. "/examples/.", copy.path }
+  copy:copy(shell.root .. "/examples")
   return copy
 end
 
 local function installed(program)
-  return select(2, shell.run { "sh", "-c", 'command -v "$0"', program }) == 0
+  for path in (skip.ON_WINDOWS and "" or os.getenv("PATH")):gmatch("[^:]+") do
+    if lfs.attributes(path .. "/" .. program) then
+      return true
+    end
+  end
+  return false
 end
 
 -- A game that raises must end, where LÖVE would show the error and wait.

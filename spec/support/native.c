@@ -35,6 +35,21 @@ static int string_compress(lua_State *L) {
     return 1;
 }
 
+/* inflate(bytes, size): from a bare Deflate stream. */
+static int string_inflate(lua_State *L) {
+    size_t packed_size, size = luaL_checkinteger(L, 2);
+    const char *packed = luaL_checklstring(L, 1, &packed_size);
+    Bytef *bytes = lua_newuserdatauv(L, size, 0);
+    z_stream stream = {
+        .next_in = (Bytef *)packed, .avail_in = packed_size, .next_out = bytes, .avail_out = size};
+    int status = inflateInit2(&stream, -MAX_WBITS) == Z_OK ? inflate(&stream, Z_FINISH) : Z_MEM_ERROR;
+    inflateEnd(&stream);
+    if (status != Z_STREAM_END)
+        return luaL_error(L, "cannot inflate");
+    lua_pushlstring(L, (const char *)bytes, stream.total_out);
+    return 1;
+}
+
 static const uint8_t *check_pixels(lua_State *L, int index) {
     luaL_checktype(L, index, LUA_TLIGHTUSERDATA);
     return lua_touserdata(L, index);
@@ -102,7 +117,7 @@ extern const luaL_Reg system_functions[];
 EXPORTED int luaopen_spec_native(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"crc32", string_crc},
-        {"compress", string_compress},
+        {"compress", string_compress}, {"inflate", string_inflate},
         {"image_crc", image_crc},
         {"frame_crc", frame_crc},
         {"now", now},
