@@ -42,7 +42,8 @@ static int string_inflate(lua_State *L) {
     Bytef *bytes = lua_newuserdatauv(L, size, 0);
     z_stream stream = {
         .next_in = (Bytef *)packed, .avail_in = packed_size, .next_out = bytes, .avail_out = size};
-    int status = inflateInit2(&stream, -MAX_WBITS) == Z_OK ? inflate(&stream, Z_FINISH) : Z_MEM_ERROR;
+    int status =
+        inflateInit2(&stream, -MAX_WBITS) == Z_OK ? inflate(&stream, Z_FINISH) : Z_MEM_ERROR;
     inflateEnd(&stream);
     if (status != Z_STREAM_END)
         return luaL_error(L, "cannot inflate");
@@ -116,13 +117,10 @@ extern const luaL_Reg system_functions[];
 
 EXPORTED int luaopen_spec_native(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"crc32", string_crc},
-        {"compress", string_compress}, {"inflate", string_inflate},
-        {"image_crc", image_crc},
-        {"frame_crc", frame_crc},
-        {"now", now},
-        {"sleep", sleep_for},
-        {NULL, NULL},
+        {"crc32", string_crc},       {"compress", string_compress},
+        {"inflate", string_inflate}, {"image_crc", image_crc},
+        {"frame_crc", frame_crc},    {"now", now},
+        {"sleep", sleep_for},        {NULL, NULL},
     };
     lua_newtable(L);
     luaL_setfuncs(L, functions, 0);

@@ -29,6 +29,16 @@ void SDL_ClearError(void) {
 void SDL_TLSCleanup(void) {
 }
 
+/* These guard the list of pixel formats, for a few instructions. */
+void SDL_AtomicLock(SDL_SpinLock *lock) {
+    while (__atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE))
+        continue;
+}
+
+void SDL_AtomicUnlock(SDL_SpinLock *lock) {
+    __atomic_store_n(lock, 0, __ATOMIC_RELEASE);
+}
+
 /* No blitter that needs a special processor is chosen, so pixels need no special alignment. */
 #define NO(feature)                                                                                \
     SDL_bool SDL_Has##feature(void) {                                                              \
