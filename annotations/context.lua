@@ -24,13 +24,29 @@ function Context:xml(name) end
 
 --- Decodes data that came out of a file; a worker does it if there is much. The failure is
 --- returned, for the loader to say where the data came from.
----@param format resman.Codec
+---@param format resman.Codec|"image"|"json"|"xml"
 ---@param data string
----@param max_bytes? number of the result; `limits.file_bytes` applies too
----@return string? bytes
+---@param max_bytes? number of a result that is bytes; `limits.file_bytes` applies too
+---@return any result bytes, or else a borrowed image, a JSON value or an XML node; nil on failure
 ---@return string? message
 ---@return resman.Code? code
 function Context:decode(format, data, max_bytes) end
+
+--- Calls a function on a worker, in a Lua state of its own. The loader is suspended meanwhile.
+---@param action function without upvalues
+---@param ... any plain data
+---@return any ... what it returned, which must be plain data too
+function Context:work(action, ...) end
+
+--- The sorted names that match. The resource reloads when such a file comes or goes.
+---@param glob string
+---@return string[]
+function Context:list(glob) end
+
+--- A handle that is no dependency, and loads only when it is used.
+---@param ... any as for `rm:get`
+---@return any borrowed
+function Context:link(...) end
 
 --- A loaded dependency.
 ---@param ... any as for `rm:get`

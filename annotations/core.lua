@@ -92,6 +92,15 @@ function core.read_params(...) end
 ---@return resman.Code? code
 function core.create(type, name, spelled_params, insists) end
 
+--- Like `create`, but the handle is borrowed, and no dependency of the running load.
+---@param type string
+---@param name string normalised
+---@param spelled_params string
+---@return resman.Handle? handle
+---@return string? message
+---@return resman.Code? code
+function core.link(type, name, spelled_params) end
+
 ---@param handle resman.Handle
 ---@param priority? number
 ---@param optional? boolean in a loader: wants the failure rather than a fallback

@@ -25,10 +25,11 @@ local core = {}
 ---@param name string normalised
 ---@param now boolean?
 ---@param with_order boolean?
+---@param bytes string? to parse in place of the file; `name` is then only for messages and nodes
 ---@return any value nil on failure
 ---@return any bytes_read_or_message
 ---@return any order_or_code
-function core.start_document(kind, name, now, with_order) end
+function core.start_document(kind, name, now, with_order, bytes) end
 
 --- In the next step: the value, the file's size and, if asked, a `resman.KeyOrder`. Without a size,
 --- the frame's time ran out: yield, and call it again. A failure does not fail the load.

@@ -100,6 +100,18 @@ function core.new_pixels(width, height, rgba) end
 ---@return string? code
 function core.finish_image(value) end
 
+--- The same for the bytes of an image file.
+---@param bytes string
+---@return true? ok
+---@return string? message
+---@return string? code
+function core.finish_image_file(bytes) end
+
+--- Whether `new_pixels` made it.
+---@param value any
+---@return boolean
+function core.is_pixels(value) end
+
 --- A cell of an image that is an atlas, counted from 1. Nothing if it has no such cell.
 ---@param image resman.Image
 ---@param index integer

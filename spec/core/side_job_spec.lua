@@ -1,14 +1,12 @@
 -- LÖVE cannot run under the sanitizers, so its way onto the workers is tried here without it.
 local support = require("spec.support")
 
--- An answer can come back only as an error, so that is how each job describes its arguments.
 local CODE = [[
-  local c_function = ...
-  return function(number, text, flag, pixels)
-    if number % 2 == 0 then
-      return 1000
-    end
-    error(("%d %d %s %s"):format(number, #text, tostring(flag), c_function(pixels)), 0)
+  local c_function, jobs = ..., 0
+  return function(order, pixels)
+    jobs = jobs + 1
+    assert(order.number % 2 == 0, "odd")
+    return { #order.text, type(c_function()), type(pixels), jobs = jobs }, 1000
   end
 ]]
 
@@ -19,10 +17,11 @@ local function manager(options)
   rm:register("side", {
     load = function(ctx, name)
       local image = ctx:get("image", "a.png")
-      assert(core.start_side_job(states, tonumber(name), ("\0"):rep(70000), true, image))
+      local parcel = assert(core.wrap { number = tonumber(name), text = ("\0"):rep(70000) })
+      assert(core.start_side_job(states, parcel, image))
       coroutine.yield()
-      local ok, message = core.end_side_job()
-      return ok or message
+      local answer, message = core.end_side_job()
+      return answer and core.unwrap(answer) or message
     end,
   })
   return rm
@@ -36,9 +35,18 @@ describe("side jobs", function()
     end
     assert(rm:wait())
     for i = 1, 40, 2 do
-      assert.matches("^" .. i .. " 70000 true %d", handles[i].value)
-      assert.is_true(handles[i + 1].value)
+      local answer = handles[i + 1].value
+      assert.matches("odd", handles[i].value)
+      assert.same({ 70000, "number", "userdata" }, { answer[1], answer[2], answer[3] })
     end
+  end)
+
+  it("reuse a state, unless a job has failed in it", function()
+    local rm, counts = manager(), {}
+    for i, name in ipairs { "2", "4", "5", "6" } do
+      counts[i] = rm:get("side", name).value.jobs or "failed"
+    end
+    assert.same({ 1, 2, "failed", 1 }, counts)
   end)
 
   it("may be cancelled, or outlast their manager's last reference #threads", function()
@@ -48,7 +56,7 @@ describe("side jobs", function()
       local states = rm._core.new_side_states(CODE, require("spec.native").now)
       rm:register("side", {
         load = function()
-          rm._core.start_side_job(states, 2, "text")
+          rm._core.start_side_job(states, (rm._core.wrap { number = 2, text = "text" }))
           coroutine.yield()
           return rm._core.end_side_job()
         end,

@@ -1,5 +1,6 @@
 #include "base/workers.h"
 
+#include "base/array.h"
 #include "os/clock.h"
 #include "os/pages.h"
 #include "os/thread.h"
@@ -42,8 +43,24 @@ static struct job *job_in_list(const struct link *link) {
     return CONTAINER_OF(link, struct job, in_list);
 }
 
-static bool job_goes_before(const struct heap_node *a, const struct heap_node *b) {
-    return rank_goes_before(&job_of(a)->rank, &job_of(b)->rank);
+/* Goes up by one for each sixteen times as many slices. Jobs that changed places more often would
+ * all be under way at once, each with its memory, and none would end before the others. */
+static int age_of(const struct job *job) {
+    int age = 0;
+    for (uint64_t slices = job->slices; slices > 0; slices /= 16)
+        age++;
+    return age;
+}
+
+static bool has_same_priority(const struct job *a, const struct job *b) {
+    return a->rank.urgency == b->rank.urgency && a->rank.priority == b->rank.priority;
+}
+
+static bool job_goes_before(const struct heap_node *first, const struct heap_node *second) {
+    const struct job *a = job_of(first), *b = job_of(second);
+    if (has_same_priority(a, b) && age_of(a) != age_of(b))
+        return age_of(a) < age_of(b);
+    return rank_goes_before(&a->rank, &b->rank);
 }
 
 static bool has_work(const struct workers *workers) {
@@ -114,6 +131,22 @@ static void hand_in(struct workers *workers, struct job *job) {
     condition_wake_all(&workers->has_finished);
 }
 
+/* Called with the lock, which it lets go of meanwhile. */
+static void run_job(struct workers *workers, struct job *job) {
+    lock_release(&workers->lock);
+    job->run(job);
+    lock_take(&workers->lock);
+    job->slices++;
+}
+
+static void put_back(struct workers *workers, struct job *job) {
+    list_remove(&job->in_list);
+    workers->busy--;
+    enqueue(workers, job);
+    if (workers->is_forking)
+        condition_wake_all(&workers->has_finished);
+}
+
 static void work(void *argument) {
     struct workers *workers = argument;
     lock_take(&workers->lock);
@@ -126,11 +159,12 @@ static void work(void *argument) {
         if (!job)
             continue;
         workers->at_work++;
-        lock_release(&workers->lock);
-        job->run(job);
-        lock_take(&workers->lock);
+        run_job(workers, job);
         workers->at_work--;
-        hand_in(workers, job);
+        if (job->has_more)
+            put_back(workers, job);
+        else
+            hand_in(workers, job);
     }
     lock_release(&workers->lock);
 }
@@ -215,6 +249,7 @@ void workers_free(struct workers *workers) {
 }
 
 void workers_submit(struct workers *workers, struct job *job, struct rank rank) {
+    job->workers = workers;
     job->rank = rank;
     list_init(&job->in_list);
     list_init(&job->followers);
@@ -248,7 +283,7 @@ void workers_rerank(struct workers *workers, struct job *job, struct rank rank) 
         heap_remove(queue_of(workers, job), &job->in_queue);
         job->rank = rank;
         heap_add(queue_of(workers, job), &job->in_queue);
-    } else if (job->turn == JOB_FOLLOWING) {
+    } else {
         job->rank = rank;
     }
     lock_release(&workers->lock);
@@ -256,10 +291,18 @@ void workers_rerank(struct workers *workers, struct job *job, struct rank rank) 
 
 void workers_abandon(struct workers *workers, struct job *job) {
     job->owner = NULL;
+    job->is_abandoned = true;
     lock_take(&workers->lock);
     bool queued = heap_contains(queue_of(workers, job), &job->in_queue);
     if (queued)
         unqueue(workers, job);
+    /* What it has made so far may take too long to free for a frame, so one more slice does that.
+     */
+    if (queued && job->has_more && workers->started > 0) {
+        job->slices = 0;
+        enqueue(workers, job);
+        queued = false;
+    }
     bool following = job->turn == JOB_FOLLOWING;
     if (following)
         list_remove(&job->in_list);
@@ -288,11 +331,36 @@ bool workers_help(struct workers *workers, const struct rank *bar) {
     if (!job)
         return false;
     workers_wake(workers);
-    job->run(job);
     lock_take(&workers->lock);
+    run_job(workers, job);
     hand_in(workers, job);
     lock_release(&workers->lock);
     return true;
+}
+
+static struct job *job_to_let_pass(const struct workers *workers, const struct job *running) {
+    const struct heap *queues[] = {&workers->short_jobs, &workers->long_jobs};
+    for (size_t i = 0; i < COUNT_OF(queues) && has_work(workers); i++) {
+        struct job *job = queues[i]->first ? job_of(queues[i]->first) : NULL;
+        if (job && !job->is_sliced &&
+            (has_same_priority(job, running) || rank_goes_before(&job->rank, &running->rank)))
+            return job;
+    }
+    return NULL;
+}
+
+void workers_let_pass(struct job *running) {
+    struct workers *workers = running->workers;
+    if (!workers)
+        return;
+    lock_take(&workers->lock);
+    for (struct job *job; (job = job_to_let_pass(workers, running));) {
+        if (take_job(workers, job)) {
+            run_job(workers, job);
+            hand_in(workers, job);
+        }
+    }
+    lock_release(&workers->lock);
 }
 
 bool workers_wait(struct workers *workers, double deadline) {

@@ -1,12 +1,14 @@
-/* Threads that run jobs, best rank first. Every function is for the one thread that made the pool.
+/* Threads that run jobs, best rank first. All but workers_let_pass is for the thread that made the
+ * pool.
  *
  * A job is queued, then running, then finished, then collected, and at last adopted. Workers rest
- * while too many bytes are finished but not adopted, so a slow consumer bounds the memory. */
+ * while too many bytes are finished but not adopted, so a slow consumer bounds the memory.
+ *
+ * After each slice of a sliced job, a worker puts it back in the queue, behind those of its
+ * priority that have had far fewer. So a short job never waits for the end of a long one. */
 #pragma once
 
 #include "base/job.h"
-
-struct workers;
 
 /* Threads start only when there is work for them. A negative `threads` means one for each core.
  * NULL if memory ran out. */
@@ -27,8 +29,13 @@ void workers_rerank(struct workers *workers, struct job *job, struct rank rank);
 /* Gives up a job that was not collected. It is freed now, or once it has run. */
 void workers_abandon(struct workers *workers, struct job *job);
 
-/* Runs, on this thread, one queued job whose rank goes before `bar`. False if there is none. */
+/* Runs, on this thread, one queued job whose rank goes before `bar`. False if there is none. Of
+ * a sliced job it runs one slice. If the job has more, the caller collects and submits it again. */
 bool workers_help(struct workers *workers, const struct rank *bar);
+
+/* For a running job that cannot end its slice just now: runs the queued jobs that are not sliced
+ * and are of no lower priority. */
+void workers_let_pass(struct job *running);
 
 /* Sleeps until there is a job to collect, or `deadline`. False at once if none is on its way. */
 bool workers_wait(struct workers *workers, double deadline);

@@ -35,6 +35,12 @@ static inline void lua_stringtonumber(lua_State *L, const char *digits) {
     lua_remove(L, -2);
 }
 
+static inline int resume_thread(lua_State *thread, int arguments, int *results) {
+    int status = lua_resume(thread, arguments);
+    *results = lua_gettop(thread);
+    return status;
+}
+
 /* Nothing can yield across this one. */
 typedef int lua_KContext;
 #define lua_callk(L, arguments, results, context, continuation) lua_call(L, arguments, results)
@@ -44,6 +50,8 @@ typedef int lua_KContext;
 #define lua_getuservalue lua_getfenv
 #define lua_setuservalue lua_setfenv
 #else
+#define resume_thread(thread, arguments, results) lua_resume(thread, NULL, arguments, results)
+
 /* Only LuaJIT needs a function for this, since pushing one can raise there. */
 #define lua_cpcall(L, function, context)                                                           \
     (lua_pushcfunction(L, function), lua_pushlightuserdata(L, context), lua_pcall(L, 1, 0, 0))

@@ -373,7 +373,9 @@ void load_step(struct load *load) {
     load->phase = PHASE_RUNNING;
     loads->running = load;
     loads->view = content->view;
+    load->turn.was_told_to_pause = false;
     enum step step = advance(load);
+    rank_count_step(load, load->turn.was_told_to_pause);
     loads->running = outer;
     loads->view = outer ? outer->content->view : VIEW_CURRENT;
 

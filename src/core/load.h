@@ -16,6 +16,12 @@ struct stage {
     void *state;
 };
 
+struct turn {
+    unsigned steps;
+    bool was_told_to_pause; /* in the step that is running */
+    bool has_ever_paused;
+};
+
 struct load {
     struct cache *cache;
     struct content *content;
@@ -26,6 +32,7 @@ struct load {
 
     struct rank own_rank;
     struct rank rank; /* the best of its own and its dependents' */
+    struct turn turn;
     struct heap_node in_ready;
 
     size_t depth;   /* how many loads asked for each other before this one */

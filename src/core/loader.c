@@ -79,8 +79,9 @@ bool load_warn(struct load *load, const char *format, ...) {
     return true;
 }
 
-bool load_should_pause(const struct load *load) {
-    return clock_seconds() > load->cache->loads.deadline;
+bool load_should_pause(struct load *load) {
+    load->turn.was_told_to_pause = clock_seconds() > load->cache->loads.deadline;
+    return load->turn.was_told_to_pause;
 }
 
 enum step load_answer(const struct load *load) {

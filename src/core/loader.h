@@ -54,8 +54,9 @@ struct error *load_error(struct load *load);
 /* Reports sloppy data. Under `strict` it fails the load instead, and returns false. */
 bool load_warn(struct load *load, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Whether a long step should answer STEP_PAUSED, because the frame's time is used up. */
-bool load_should_pause(const struct load *load);
+/* Whether a long step should answer STEP_PAUSED, because the frame's time is used up. A load that
+ * is told so lets its equals have their turn. */
+bool load_should_pause(struct load *load);
 
 /* Replaces the loader, whose state is cleared after this step, and returns the new one's state.
  * The step then answers STEP_PAUSED. */

@@ -6,17 +6,23 @@ enum {
     MOST_DEPENDENTS = 64
 };
 
+enum {
+    STEPS_IN_A_TURN = 16
+};
+
 bool rank_load_goes_before(const struct heap_node *a, const struct heap_node *b) {
     return rank_goes_before(&CONTAINER_OF(a, struct load, in_ready)->rank,
                             &CONTAINER_OF(b, struct load, in_ready)->rank);
 }
 
-/* Inheriting the arrival too finishes early requests first, rather than all of them last. */
+/* What `a` becomes when it inherits from `b`. Inheriting the arrival too finishes early requests
+ * first, rather than all of them last. But a load that has gone to the back stays there. */
 static struct rank best_of(struct rank a, struct rank b) {
     return (struct rank){
         .urgency = a.urgency > b.urgency ? a.urgency : b.urgency,
         .priority = a.priority > b.priority ? a.priority : b.priority,
         .arrival = a.arrival < b.arrival ? a.arrival : b.arrival,
+        .rejoined = a.rejoined,
     };
 }
 
@@ -47,6 +53,16 @@ void rank_pass_down(struct load *load, struct rank rank) {
 void rank_raise(struct load *load, struct rank rank) {
     load->own_rank = best_of(load->own_rank, rank);
     rank_pass_down(load, rank);
+}
+
+/* Any load may meet the end of a frame once, so only a second pause shows that it is a long one. */
+void rank_count_step(struct load *load, bool has_paused) {
+    struct turn *turn = &load->turn;
+    if (++turn->steps == STEPS_IN_A_TURN || (has_paused && turn->has_ever_paused)) {
+        turn->steps = 0;
+        load->own_rank.rejoined = load->rank.rejoined = ++load->cache->loads.arrivals;
+    }
+    turn->has_ever_paused = turn->has_ever_paused || has_paused;
 }
 
 static bool recompute(struct load *load) {

@@ -1,4 +1,6 @@
-/* The order of loads. A dependency ranks at least as high as each load that needs it. */
+/* The order of loads. A dependency has the urgency and priority of each load that needs it, if
+ * those are higher than its own. Equals go in the order of their arrival, and long ones take turns.
+ */
 #pragma once
 
 #include "core/load.h"
@@ -8,6 +10,9 @@ void rank_raise(struct load *load, struct rank rank);
 
 /* Gives a dependent's rank to a load, and to the loads below it. */
 void rank_pass_down(struct load *load, struct rank rank);
+
+/* Sends the load to the back of its equals if this step has ended its turn. It is in no queue. */
+void rank_count_step(struct load *load, bool has_paused);
 
 /* Gives a load that has just begun the ranks of its dependents. */
 void rank_inherit(struct load *load);

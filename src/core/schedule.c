@@ -13,6 +13,11 @@ static struct rank last_of(uint64_t urgency) {
 static void collect_jobs(struct cache *cache) {
     for (struct job *job; (job = workers_collect(cache->workers));) {
         struct load *load = job->owner;
+        if (job->has_more) {
+            rank_count_step(load, true);
+            workers_submit(cache->workers, job, load->rank);
+            continue;
+        }
         load->job = NULL;
         load->finished_job = job;
         load_make_ready(load);

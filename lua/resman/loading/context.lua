@@ -2,8 +2,11 @@
 local builtin = require("resman.loading.builtin")
 local check = require("resman.support.check")
 local choice = require("resman.loading.choice")
+local decoding = require("resman.loading.decoding")
 local driver = require("resman.loading.driver")
 local failure = require("resman.support.failure")
+local identify = require("resman.manager.identify")
+local made_images = require("resman.loading.made_images")
 local names = require("resman.support.names")
 local late = require("resman.support.late")
 local waiting = require("resman.loading.waiting")
@@ -58,22 +61,18 @@ function actions.json(rm, record, name, options)
   return read_document(rm, record, "json", name, options.order)
 end
 
+actions.decode = decoding.decode
+actions.work = late("resman.loading.work")
+
 ---@param rm resman.Manager
----@param record resman.Record
-function actions.decode(rm, record, format, data, max_bytes)
-  check.string(data, "the data")
-  local core, most = record.core, rm._options.limits.file_bytes
-  if max_bytes ~= nil then
-    check.amount(max_bytes, "the most bytes")
-    most = math.min(most, max_bytes)
-  end
-  local result, message, code =
-    core.start_decoding(format, data, most, not waiting.can_suspend(record))
-  if result == true then
-    coroutine.yield()
-    return core.take_decoded()
-  end
-  return result, message, code
+function actions.list(rm, _, glob)
+  return unwrap(rm:list(glob))
+end
+
+---@param rm resman.Manager
+function actions.link(rm, _, ...)
+  local type_name, name, values = identify.read_arguments(rm, ...)
+  return unwrap(identify.open(rm, type_name, name, values, false, true))
 end
 
 ---@param rm resman.Manager
@@ -141,10 +140,14 @@ function actions.next(rm, record)
     check.misuse("ctx:next: no loader of type %s is behind this one", record.type)
   end
   ---@cast loader -nil
-  if loader.load then
-    return driver.run_loader(record, loader)
+  if not loader.load then
+    return native_value(record)
   end
-  return native_value(record)
+  local value = driver.run_loader(record, loader)
+  if record.type == "image" and record.core.is_pixels(value) then
+    return unwrap(made_images.add(rm, record, value))
+  end
+  return value
 end
 
 ---@param record resman.Record

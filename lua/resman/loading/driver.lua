@@ -2,6 +2,7 @@
 local builtin = require("resman.loading.builtin")
 local choice = require("resman.loading.choice")
 local failure = require("resman.support.failure")
+local made_images = require("resman.loading.made_images")
 local names = require("resman.support.names")
 
 ---What Lua keeps for one load and for the data it made; see src/bind/handles/record.h.
@@ -54,9 +55,11 @@ end
 ---@param name string
 ---@param spelled_params string
 ---@param index integer of the loader that the request chose, or 0
----@return integer index of a loader of that type; the one in C is the first
+---@return integer index of a loader of that type; the one in C is the first, and 0 is none
 function driver.choose(rm, type_name, name, spelled_params, index)
-  if #rm._loaders[type_name] == 1 then
+  if made_images.is_one(type_name, spelled_params) then
+    return 0
+  elseif #rm._loaders[type_name] == 1 then
     return 1
   end
   local values, candidate = rm._core.read_params(spelled_params), choice.candidate(name)
@@ -107,7 +110,7 @@ end
 local function finish_native(record, value)
   local core, traits = record.core, builtin.traits(record.type)
   if traits.finish and traits.finish(core, value) then
-    return
+    return made_images.let_go(record)
   elseif core.is_handle(value) and value.type == record.type then
     return core.lend(value)
   end
@@ -141,6 +144,9 @@ end
 ---@param record resman.Record
 ---@param index integer of the loader that was chosen, or 0
 local function load_resource(rm, record, index)
+  if made_images.is_one(record.type, record.spelled_params) then
+    return made_images.load(rm, record)
+  end
   local core = record.core
   local loader = (rm._loaders[record.type] or NOTHING)[index]
     or choice.loader(rm, record.type, record.candidate)

@@ -1,6 +1,6 @@
 -- All that is done with LÖVE's modules on the workers.
 --
--- The function here is copied, as bytecode, into each side state (src/bind/loaders/side_job.c). So
+-- The function here is copied, as bytecode, into each side state (src/bind/side/side_job.h). So
 -- it has no upvalue, and requires nothing of resman's. The main thread calls it too.
 
 ---Each decoder returns an object and its bytes, or raises.

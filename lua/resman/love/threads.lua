@@ -27,18 +27,19 @@ local SIDE_STATE = [[
   end)
   local channel = require("love.thread").getChannel(%q)
 
-  return function(number, decoder, first, ...)
-    local ok, object, size = pcall(decoders[decoder], first, ...)
-    channel:push({ number, ok, object, size })
-    if type(first) == "string" then
-      first = nil
+  return function(order, pixels)
+    local ok, object, size =
+      pcall(decoders[order.decoder], order[1] or pixels, unpack(order, 2, order.count))
+    channel:push({ order.number, ok, object, size })
+    if order[1] then
+      order[1] = nil
       collectgarbage() -- the copy of the file
     end
     if not (ok and object) then
-      return 0
+      return {}
     end
     object:release()
-    return size
+    return {}, size
   end
 ]]
 
@@ -99,7 +100,10 @@ function threads.starter(core)
     last_number = last_number + 1
     local ticket = {}
     tickets[last_number] = ticket
-    failure.unwrap(core.start_side_job(states, last_number, decoder, ...))
+    local order = { number = last_number, decoder = decoder, count = select("#", ...), ... }
+    local image = core.is_handle(order[1]) and order[1] or nil
+    order[1] = not image and order[1] or nil
+    failure.unwrap(core.start_side_job(states, failure.unwrap(core.wrap(order)), image))
     return function()
       return wait_for(core, ticket)
     end

@@ -189,10 +189,11 @@ end
 ---@param name string
 ---@param values table?
 ---@param insists? boolean fail rather than give data from before a mount
+---@param is_link? boolean give what `ctx:link` does
 ---@return resman.Handle?
 ---@return string? message
 ---@return string? code
-function identify.open(rm, type_name, name, values, insists)
+function identify.open(rm, type_name, name, values, insists, is_link)
   local core, forgotten = rm._core, rm._choices_forgotten
   local request, message, code = { type = type_name, name = name, params = values }, nil, nil
   if names.is_id(name) then
@@ -214,7 +215,8 @@ function identify.open(rm, type_name, name, values, insists)
     chosen, message, code = choose(rm, request)
   end
   if chosen then
-    handle, message, code = core.create(chosen.type, request.name, chosen.params, insists)
+    local create = is_link and core.link or core.create
+    handle, message, code = create(chosen.type, request.name, chosen.params, insists)
   end
   if not (chosen and handle) then
     return nil, message, code

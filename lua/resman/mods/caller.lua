@@ -25,6 +25,15 @@ function caller.is_mods(action)
   return debug.getinfo(action, "S").source:find(CHUNK_PATTERN) ~= nil
 end
 
+---A key that no mod can name, so none can make a table that has it.
+caller.SANDBOX = {}
+
+---@param value any an upvalue of a mod's function
+---@return resman.Sandbox? sandbox if it is the guards that the function was compiled with
+function caller.sandbox_of(value)
+  return type(value) == "table" and rawget(value, caller.SANDBOX) or nil
+end
+
 ---@param message string
 ---@return boolean
 function caller.is_place(message)

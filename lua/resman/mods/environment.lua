@@ -5,6 +5,9 @@ local failure = require("resman.support.failure")
 
 local environment = {}
 
+---This file, which loading/work_state.lua runs again in another Lua state.
+environment.chunk = debug.getinfo(1, "f").func
+
 local BASE = "assert error ipairs next pairs pcall print rawequal rawget rawlen select tonumber "
   .. "tostring type _VERSION"
 

@@ -60,6 +60,7 @@ function Sandbox:compile(source, file)
     return nil, name:sub(2) .. ": LuaJIT cannot load a mod's script inside a finalizer", "denied"
   end
   return chunk({
+    [caller.SANDBOX] = self,
     is_metered = self.rm._core.is_metered,
     guard_caller = function()
       return self:guard(debug.getinfo(2, "f").func)

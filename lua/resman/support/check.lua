@@ -4,6 +4,9 @@ local sorted_keys = require("resman.support.sorted_keys")
 
 local check = {}
 
+---This file, which loading/work_state.lua runs again in another Lua state.
+check.chunk = debug.getinfo(1, "f").func
+
 local own_folder = debug.getinfo(1, "S").source:match("^(.*[/\\])support[/\\]")
 
 ---How the names of resman's own chunks begin.

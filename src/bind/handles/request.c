@@ -23,17 +23,36 @@ static bool insist_on_new_data(struct call *call, struct resource *resource) {
                 error_message(&call->error), resource->id);
 }
 
-static int create(struct call *call) {
+/* The resource of the arguments' type, name and params. NULL if memory ran out. */
+static struct resource *look_up(struct call *call) {
     lua_State *L = call->L;
     struct cache *cache = &call->manager->cache;
     struct type *type = type_find(cache, check_string(L, 1, "the type"));
     const char *name = check_string(L, 2, "the name");
     const char *params = check_string(L, 3, "the params");
-    bool insists = lua_toboolean(L, 4);
     if (!type)
         misuse(L, "no type '%s' is registered", lua_tostring(L, 1));
+    return lifetime_get(cache, type, name, params, &call->error);
+}
+
+/* Links may form rings, so one holds no reference, and is no dependency. */
+static int link_to(struct call *call) {
+    lua_settop(call->L, 3);
+    struct handle *handle = object_new(call->L, &handle_class);
+    struct resource *resource = look_up(call);
+    if (!resource)
+        return push_failure(call->L, &call->error);
+    reference_borrow(&handle->reference, resource);
+    return 1;
+}
+
+static int create(struct call *call) {
+    lua_State *L = call->L;
+    struct cache *cache = &call->manager->cache;
+    bool insists = lua_toboolean(L, 4);
+    lua_settop(L, 3);
     struct handle *handle = object_new(L, &handle_class);
-    struct resource *resource = lifetime_get(cache, type, name, params, &call->error);
+    struct resource *resource = look_up(call);
     if (!resource ||
         (cache->loads.running && !load_ask_for(cache->loads.running, resource, &call->error)))
         return push_failure(L, &call->error);
@@ -226,6 +245,7 @@ static int notify(struct call *call) {
 
 const struct binding request_bindings[] = {
     {"create", .guarded = create},
+    {"link", .guarded = link_to},
     {"start", .guarded = start},
     {"await", .guarded = await},
     {"hurry", .guarded = hurry},

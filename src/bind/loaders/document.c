@@ -79,6 +79,8 @@ static int start_document(struct call *call) {
     enum document_kind kind = check_kind(L, 1);
     const char *name = check_string(L, 2, "the name");
     bool now = lua_toboolean(L, 3);
+    size_t size = 0;
+    const char *bytes = luaL_optlstring(L, 5, NULL, &size);
     struct move move = {.L = L};
     if (lua_toboolean(L, 4)) {
         lua_newtable(L);
@@ -86,10 +88,11 @@ static int start_document(struct call *call) {
     }
     struct load *load = check_running_load(call);
     struct file file = {0};
-    if (!load_find(load, name, &file))
+    if (!bytes && !load_find(load, name, &file))
         return push_load_failure(call, load);
 
-    struct job *job = document_job(load, &file, kind);
+    struct job *job = bytes ? document_job_for_bytes(load, name, bytes, size, kind)
+                            : document_job(load, &file, kind);
     if (!job || !now) {
         if (load_work(load, job) == STEP_FAILED)
             return push_load_failure(call, load);
@@ -129,7 +132,10 @@ static enum codec check_codec(lua_State *L, int index) {
     for (int codec = 0; codec_names[codec]; codec++)
         if (strcmp(name, codec_names[codec]) == 0)
             return (enum codec)codec;
-    misuse(L, "the format must be base64, csv, zlib, gzip, zstd or distinct, not '%s'", name);
+    misuse(
+        L,
+        "the format must be base64, csv, zlib, gzip, zstd, distinct, image, json or xml, not '%s'",
+        name);
 }
 
 static int push_decoded(lua_State *L, const struct job *job) {

@@ -11,8 +11,8 @@ struct xml_node;
  * tree and the table then say between them where to go on, and freeing is spread out too. */
 struct move {
     lua_State *L;
-    const struct load *load; /* whose frame to keep within, or NULL */
-    int order;               /* the index of a table that gets each JSON object's keys, or 0 */
+    struct load *load; /* whose frame to keep within, or NULL */
+    int order;         /* the index of a table that gets each JSON object's keys, or 0 */
     unsigned moved;
 };
 

@@ -46,7 +46,9 @@ static bool is_about_to_change(const struct edge *edge) {
 }
 
 static int let_go(struct call *call) {
-    struct load *load = check_running_load(call);
+    struct load *load = call->manager->cache.loads.running; /* whose loader may have ended */
+    if (!load)
+        misuse(call->L, "no load is running");
     struct resource *dependency = check_loaded(call, 1, NULL);
     struct edge *edge = check_dependency(call, dependency);
     if (is_about_to_change(edge))

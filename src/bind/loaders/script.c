@@ -243,7 +243,7 @@ static int watch_folder(struct call *call) {
 
 static int should_pause(lua_State *L) {
     const struct manager *manager = call_manager(L);
-    const struct load *load = manager->is_open ? manager->cache.loads.running : NULL;
+    struct load *load = manager->is_open ? manager->cache.loads.running : NULL;
     lua_pushboolean(L, load && load_should_pause(load));
     return 1;
 }

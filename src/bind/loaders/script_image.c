@@ -65,6 +65,18 @@ static int finish_image(struct call *call) {
     return push_result(call, call->error.code == ERROR_NONE);
 }
 
+static int is_pixels(lua_State *L) {
+    lua_pushboolean(L, object_test(L, 1, &script_pixels_class) != NULL);
+    return 1;
+}
+
+static int finish_image_file(struct call *call) {
+    size_t size = 0;
+    const char *bytes = luaL_checklstring(call->L, 1, &size);
+    struct load *load = check_running_load(call);
+    return push_load_result(call, load, image_hand_over_bytes(load, bytes, size));
+}
+
 /* image_cell(image, index): x, y, w, h, ox and oy of an atlas's cell; nothing if it has none. */
 static int image_cell(struct call *call) {
     size_t index = (size_t)check_integer(call->L, 2, "the index", 1, INT_MAX);
@@ -80,7 +92,9 @@ static int image_cell(struct call *call) {
 
 const struct binding script_image_bindings[] = {
     {"new_pixels", .guarded = new_pixels},
+    {"is_pixels", .bare = is_pixels},
     {"finish_image", .guarded = finish_image},
+    {"finish_image_file", .guarded = finish_image_file},
     {"image_cell", .guarded = image_cell},
     {0},
 };

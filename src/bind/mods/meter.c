@@ -1,5 +1,5 @@
 /* While a meter runs it stands in for the state's allocator and the thread's hook; the allocator's
- * data is how the hook finds it. Only meter_run puts one in place, and takes it out again.
+ * data is how the hook finds it. Only meter_run, or for a branch meter_enter, puts one in place.
  *
  * A mod and the game call each other freely, so the hook takes samples and looks at whose code it
  * interrupted. It raises only in a mod's code, and never leaves the game's work half done. */
@@ -11,6 +11,7 @@
 
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -61,6 +62,10 @@ struct meter {
     void *allocator_data;
     lua_Hook hook;
     int hook_mask, hook_count;
+
+    /* Of a branch. */
+    double steps_at_start;
+    lua_Hook after_sample;
 };
 
 static const struct class meter_class = {.name = "a meter", .size = sizeof(struct meter)};
@@ -199,6 +204,8 @@ static void sample(lua_State *L, lua_Debug *event) {
     period = meter->verdict ? 1 : period;
     if (lua_gethookcount(L) != period)
         sample_after(L, period);
+    if (!meter->verdict && meter->after_sample)
+        meter->after_sample(L, event);
     if (!meter->verdict || !is_in_mod)
         return;
     meter->is_stopped = true;
@@ -303,4 +310,46 @@ int meter_read(lua_State *L) {
     lua_pushstring(L, verdict_names[meter->verdict]);
     lua_pushstring(L, *meter->place ? meter->place : NULL);
     return 2;
+}
+
+struct meter *meter_branch(lua_State *L) {
+    const struct meter *trunk = running_meter(L);
+    if (!trunk)
+        misuse(L, "no meter is running");
+    struct meter *branch = malloc(sizeof *branch);
+    if (branch) {
+        *branch = *trunk;
+        branch->steps_at_start = branch->steps;
+        branch->bytes = branch->grown = branch->shrunk = 0;
+    }
+    return branch;
+}
+
+void meter_enter(struct meter *branch, lua_State *thread, lua_Hook after_sample) {
+    branch->thread = thread;
+    branch->after_sample = after_sample;
+    branch->heap_at_start = heap_bytes(thread);
+    put_in(thread, branch);
+}
+
+void meter_go_on(struct meter *branch) {
+    branch->stack_base = (uintptr_t)__builtin_frame_address(0);
+    branch->sampled_at = clock_seconds();
+}
+
+void meter_leave(struct meter *branch) {
+    take_out(branch->thread, branch);
+}
+
+void meter_join(lua_State *L, const struct meter *branch) {
+    struct meter *trunk = running_meter(L);
+    if (!trunk || trunk->verdict)
+        return;
+    trunk->steps += branch->steps - branch->steps_at_start;
+    if (!branch->verdict)
+        return;
+    trunk->verdict = branch->verdict;
+    trunk->is_stopped = branch->is_stopped;
+    memcpy(trunk->place, branch->place, sizeof trunk->place);
+    sample_after(trunk->thread, 1);
 }

@@ -5,6 +5,7 @@
 #include "types/document/json.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     JSON_BYTES_PER_BYTE = 8, /* a guess: jansson does not say what its values take */
@@ -31,7 +32,8 @@ static void run(struct job *job) {
         job->bytes = work->bytes_carried;
         return;
     }
-    if (!file_read(&work->file, work->limits->file_bytes, work->pool, bytes, &job->error))
+    if (work->file.source &&
+        !file_read(&work->file, work->limits->file_bytes, work->pool, bytes, &job->error))
         return;
     document->bytes_read = bytes->size;
 
@@ -86,6 +88,19 @@ struct job *document_job(const struct load *load, struct file *file, enum docume
     };
     *file = (struct file){0};
     return &work->job;
+}
+
+struct job *document_job_for_bytes(const struct load *load, const char *name, const void *bytes,
+                                   size_t size, enum document_kind kind) {
+    struct file only_a_name = {.name = string_copy(name, strlen(name))};
+    struct job *job = only_a_name.name ? document_job(load, &only_a_name, kind) : NULL;
+    struct buffer *copy = job ? &((struct document_job *)job)->document.bytes : NULL;
+    if (!copy || !buffer_take(copy, load_pool(load), size)) {
+        job_free(job);
+        return NULL;
+    }
+    memcpy(copy->bytes, bytes, size);
+    return job;
 }
 
 struct job *document_carry_over(struct job *job) {

@@ -30,6 +30,10 @@ struct document {
  * memory ran out. */
 struct job *document_job(const struct load *load, struct file *file, enum document_kind kind);
 
+/* The same for a copy of bytes that are in memory. `name` is for messages and for XML's nodes. */
+struct job *document_job_for_bytes(const struct load *load, const char *name, const void *bytes,
+                                   size_t size, enum document_kind kind);
+
 /* What such a job made, which is freed with the job. NULL for a job of another sort. */
 const struct document *document_of(const struct job *job);
 

@@ -7,6 +7,7 @@
 #include "types/image/undyed.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     QUICK_PIXELS = 128 * 128, /* made sooner than a worker would wake */
@@ -67,7 +68,7 @@ static bool read_blank(struct load *load, struct recipe *recipe) {
 
 static bool find_source(struct load *load, struct recipe *recipe) {
     const char *params = load_params(load);
-    if (recipe->given.width)
+    if (recipe->given.width || recipe->encoded.bytes)
         return true;
     if (params_find(params, "width") || params_find(params, "height") ||
         params_find(params, "color"))
@@ -78,7 +79,8 @@ static bool find_source(struct load *load, struct recipe *recipe) {
 
 static bool is_quick(const struct recipe *recipe) {
     size_t blank_pixels = (size_t)recipe->blank.width * (size_t)recipe->blank.height;
-    return !recipe->file.source && pixels_count(&recipe->given) + blank_pixels <= QUICK_PIXELS;
+    return !recipe->file.source && !recipe->encoded.bytes &&
+           pixels_count(&recipe->given) + blank_pixels <= QUICK_PIXELS;
 }
 
 static enum step make(struct load *load, struct image_load *state, const char *palette_text) {
@@ -153,5 +155,15 @@ bool image_hand_over(struct load *load, struct pixels *pixels) {
     }
     state->recipe.given = *pixels;
     *pixels = (struct pixels){0};
+    return true;
+}
+
+bool image_hand_over_bytes(struct load *load, const void *bytes, size_t size) {
+    struct image_load *state = load_hand_over(load, &image_loader);
+    if (!state)
+        return false;
+    if (!buffer_take(&state->recipe.encoded, load_pool(load), size))
+        return fail_out_of_memory(load_error(load));
+    memcpy(state->recipe.encoded.bytes, bytes, size);
     return true;
 }

@@ -30,3 +30,6 @@ extern const struct loader image_loader;
 /* Ends a script's load with pixels that it made: the native code applies the dye and the grid.
  * Takes over `pixels`, leaving them zeroed. The step then answers as after load_hand_over. */
 bool image_hand_over(struct load *load, struct pixels *pixels);
+
+/* The same with a copy of an image file's bytes, which a job decodes. */
+bool image_hand_over_bytes(struct load *load, const void *bytes, size_t size);

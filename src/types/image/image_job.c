@@ -19,6 +19,7 @@ struct image_job {
 
 void recipe_clear(struct recipe *recipe) {
     file_close(&recipe->file);
+    buffer_release(&recipe->encoded);
     pixels_release(&recipe->given);
     ase_request_clear(&recipe->aseprite);
     dye_clear(&recipe->dye);
@@ -86,12 +87,23 @@ static bool make_from_compiled_sheet(struct image_job *work) {
     return bitmap->samples || make_from_pixels(work);
 }
 
-static bool make_from_aseprite(struct image_job *work, struct buffer *bytes) {
+static bool make_from_aseprite(struct image_job *work, struct buffer *bytes, const char *name) {
     struct recipe *recipe = &work->recipe;
-    struct ase_input input = {bytes, recipe->file.name, work->limits, &work->job.error};
+    struct ase_input input = {bytes, name, work->limits, &work->job.error};
     bool decoded = ase_decode(input, &recipe->aseprite, work->pool, &recipe->given, work->image);
     buffer_release(bytes);
     return decoded && (work->image->bitmap.samples || make_from_pixels(work));
+}
+
+/* Takes over the bytes. */
+static bool make_from_bytes(struct image_job *work, struct buffer *bytes, const char *name) {
+    if (ase_is_meant(bytes, name))
+        return make_from_aseprite(work, bytes, name);
+    struct raster sheet;
+    if (raster_open(&sheet, bytes, name, work->limits->image_pixels, work->pool, &work->job.error))
+        return use_sheet(work, &sheet);
+    raster_close(&sheet);
+    return false;
 }
 
 static bool make_from_file(struct image_job *work) {
@@ -104,14 +116,8 @@ static bool make_from_file(struct image_job *work) {
     if (compiled_has_sheet(file))
         return make_from_compiled_sheet(work);
     struct buffer bytes = {0};
-    struct raster sheet = {0};
-    bool is_read = file_read(file, work->limits->file_bytes, work->pool, &bytes, error);
-    if (is_read && ase_is_meant(&bytes, file->name))
-        return make_from_aseprite(work, &bytes);
-    if (is_read &&
-        raster_open(&sheet, &bytes, file->name, work->limits->image_pixels, work->pool, error))
-        return use_sheet(work, &sheet);
-    raster_close(&sheet);
+    if (file_read(file, work->limits->file_bytes, work->pool, &bytes, error))
+        return make_from_bytes(work, &bytes, file->name);
     buffer_release(&bytes);
     return false;
 }
@@ -119,7 +125,9 @@ static bool make_from_file(struct image_job *work) {
 /* All but for the dye, unless that goes before trimming. */
 static bool make(struct image_job *work) {
     struct bitmap *bitmap = &work->image->bitmap;
-    bool made = work->recipe.file.source   ? make_from_file(work)
+    bool made = work->recipe.file.source ? make_from_file(work)
+                : work->recipe.encoded.bytes
+                    ? make_from_bytes(work, &work->recipe.encoded, work->name)
                 : work->recipe.blank.width ? make_from_blank(work)
                                            : make_from_pixels(work);
     return made && (!bitmap_is_compact(bitmap) || compact_is_worth_keeping(bitmap) ||

@@ -5,9 +5,10 @@
 #include "types/image/dye.h"
 #include "types/image/image.h"
 
-/* What to make. The pixels come from one of a file, a script and a colour. */
+/* What to make. The pixels come from one of a file, a file's bytes, a script and a colour. */
 struct recipe {
     struct file file;
+    struct buffer encoded;
     struct pixels given;
     struct {
         int width, height;
