@@ -91,10 +91,7 @@ static int image_cell(struct call *call) {
 }
 
 const struct binding script_image_bindings[] = {
-    {"new_pixels", .guarded = new_pixels},
-    {"is_pixels", .bare = is_pixels},
-    {"finish_image", .guarded = finish_image},
-    {"finish_image_file", .guarded = finish_image_file},
-    {"image_cell", .guarded = image_cell},
-    {0},
+    {"new_pixels", .guarded = new_pixels},     {"is_pixels", .bare = is_pixels},
+    {"finish_image", .guarded = finish_image}, {"finish_image_file", .guarded = finish_image_file},
+    {"image_cell", .guarded = image_cell},     {0},
 };
