@@ -58,6 +58,22 @@ function device.new_quad() end
 --- Like `Quad:setViewport`, so `-x - w` in a texture of negative width is that part, mirrored.
 function device.set_quad(quad, x, y, w, h, texture_width, texture_height) end
 
+--- Like `draw`, for a quad whose edges may lie inside the texture's pixels.
+function device.draw_tile(texture, quad, x, y, r, sx, sy, ox, oy) end
+
+--- A position times the scale, plus the shift, is in the screen's pixels.
+---@return number? scale_x nil if what is drawn is turned or sheared
+---@return number scale_y
+---@return number shift_x
+---@return number shift_y
+function device.pixel_grid() end
+
+--- Whether the filter blends in pixels from beside a quad.
+---@param texture any
+---@return boolean when_shrinking
+---@return boolean when_growing
+function device.is_linear(texture) end
+
 --- Like `love.graphics.draw`.
 function device.draw(texture, quad, x, y, r, sx, sy, ox, oy, kx, ky) end
 
@@ -149,6 +165,7 @@ function love_device.set_filter(object, filter) end
 
 --- What maps are drawn with. Quads of one texture that follow each other become one draw call.
 ---@class resman.Painter
+---@field begin? fun() called before each map or layer, since the transform may have changed
 ---@field visible fun(): number, number, number, number as the device's
 ---@field tint fun(r?: number, g?: number, b?: number, a?: number) as the device's
 local painter = {}

@@ -40,6 +40,14 @@ function gfx.draw_map(map, x, y, time) end
 ---@param last_row? integer
 function gfx.draw_layer(map, layer, x, y, time, first_row, last_row) end
 
+--- Draws the objects of a layer or group that show a tile.
+---@param map any
+---@param layer any
+---@param x? number
+---@param y? number
+---@param time? number
+function gfx.draw_objects(map, layer, x, y, time) end
+
 ---@param font any a font or its handle
 ---@param text string|number
 ---@param x? number

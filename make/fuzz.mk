@@ -2,7 +2,7 @@
 
 DEV_PACKAGES += clang libclang-rt-dev
 
-FUZZ ?= names dyes sprites aseprite exports packs tiles images solid
+FUZZ ?= names dyes sprites aseprite exports packs tiles worlds images solid
 FUZZ_FLAGS ?= -max_total_time=$(or $(FUZZ_SECONDS),60)
 
 .PHONY: fuzz

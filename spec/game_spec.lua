@@ -51,6 +51,7 @@ end
 
 -- The lightest shade of each dye, and colours of the ground and the text.
 local GREEN_SLIME, RED_SLIME, BLUE_SHIRT, GOLD_SHIRT = "b6f27a", "ffb08a", "6cb0f0", "f0c050"
+local WATER = "4a8cc4"
 local GRASS, SNOW, NIGHT, GREY_TEXT = "79b35e", "dce8f4", "18162c", "a8b5cc"
 
 describe("the example game #plain", function()
@@ -97,6 +98,9 @@ describe("the example game #plain", function()
       player.press("m")
       player.wait(0.3)
       player.screenshot("summer.png")
+      player.press("l")
+      player.screenshot("island.png")
+      player.press("l")
 
       local file = assert(io.open("assets/waves.json", "w"))
       file:write('[{ "name": "Edited", "sprite": "slime.xml|#0000ff", "count": 6, "speed": 0 }]')
@@ -114,6 +118,8 @@ describe("the example game #plain", function()
     local count = counter(copy)
     assert.is_true(count("loading.png", NIGHT) > 100000)
     assert.is_true(count("start.png", GRASS) > 30000)
+    assert.equal(0, count("start.png", WATER, 0, 200, 16, 300))
+    assert.is_true(count("island.png", WATER, 0, 200, 16, 300) > 200)
     assert.is_true(count("start.png", GREEN_SLIME) > 20)
     assert.is_true(count("start.png", BLUE_SHIRT, 448, 210, 512, 300) > 0)
     assert.is_true(count("start.png", GREY_TEXT, 640, 0, 960, 150) > 200)

@@ -4,6 +4,7 @@ local campfire = require("examples.art.campfire")
 local font = require("examples.art.font")
 local hero = require("examples.art.hero")
 local icon = require("examples.art.icons")
+local island = require("examples.art.island")
 local meadow = require("examples.art.meadow")
 local slime = require("examples.art.slime")
 local zip = require("spec.support.zip")
@@ -24,6 +25,7 @@ for name, bytes in pairs {
   ["assets/missing.png"] = icon("missing"),
   ["assets/meadow/campfire.aseprite"] = campfire(),
   ["assets/meadow/heart.png"] = icon("heart"),
+  ["assets/meadow/island.ldtk"] = island(),
   ["assets/meadow/map.tmx"] = meadow.map(),
   ["assets/meadow/tiles.png"] = meadow.tiles("summer"),
   ["assets/meadow/trees.png"] = meadow.trees("summer"),

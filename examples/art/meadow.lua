@@ -146,6 +146,15 @@ local function patch(first, covers)
   end
 end
 
+--- For other maps on the same sheet: each gives a tile, counted from 1, or 0.
+function meadow.grass_at(x, y)
+  return GRASS + chance(x, y, 3) % 8
+end
+
+function meadow.water_where(covers)
+  return patch(WATER, covers)
+end
+
 local path_at = patch(PATH, function(x, y)
   return math.abs(y - 9 - 1.6 * math.sin(x / 4.2)) < 1.05 or oval(15, 9, 3.6, 2.7)(x, y)
 end)
@@ -206,9 +215,7 @@ local MAP = [[
 ]]
 
 function meadow.map()
-  local ground = layer("grass", function(x, y)
-    return GRASS + chance(x, y, 3) % 8
-  end)
+  local ground = layer("grass", meadow.grass_at)
   local moving = animations(FLOWERS, FLOWERS + 3, 3) .. animations(WATER, RIPPLES, 16)
   local layers = ground .. layer("cover", cover_at) .. layer("trees", tree_at)
   return MAP:format(COLUMNS, ROWS, moving, layers)

@@ -21,7 +21,8 @@ local function clamp(value, from, size)
   return math.max(from, math.min(from + size, value))
 end
 
-return function(rm, gfx, map)
+--- `find_field` gives the rectangle that the hero may walk in.
+return function(rm, gfx, find_field)
   local hero = { x = 240, y = 150, hearts = HEARTS }
   local figure, dyes, facing = resman.compound(), {}, DIRECTIONS[4]
   local swinging, safe = 0, 0
@@ -73,7 +74,7 @@ return function(rm, gfx, map)
     end
     local length = math.sqrt(x * x + y * y)
     if length > 0 then
-      local field = map:layer("places").objects[1]
+      local field = find_field()
       hero.x = clamp(hero.x + x / length * SPEED * dt, field.x, field.w)
       hero.y = clamp(hero.y + y / length * SPEED * dt, field.y, field.h)
     end

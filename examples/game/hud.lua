@@ -1,7 +1,8 @@
 -- All that is text: the loading screen, the wave, and an overlay of what the manager holds.
 local WIDTH, HEIGHT, LINE = 480, 270, 10
 local WHITE, GOLD, GREY = { 1, 0.98, 0.94 }, { 1, 0.82, 0.33 }, { 0.66, 0.71, 0.8 }
-local KEYS = "Arrows: walk     Space: swing     1 2 3: dyes     M: winter mod     Tab: resources"
+local KEYS =
+  "Arrows: walk    Space: swing    1 2 3: dyes    L: level    M: winter mod    Tab: resources"
 
 return function(rm, gfx)
   local hud, shows_overlay, banner, banner_time = {}, true, "", 0

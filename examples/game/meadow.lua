@@ -17,6 +17,7 @@ return function(rm, gfx)
   -- The group loads all this in the background, and then keeps it.
   local level = rm:group("meadow")
   local map = level:request("meadow/map.tmx")
+  local other_map = level:request("map", "meadow/island.ldtk", { level = "Island" })
   local fire = level:request("meadow/campfire.aseprite")
   level:add("sounds/*")
   level:add("music/*")
@@ -26,7 +27,9 @@ return function(rm, gfx)
   local function start()
     local failed = level:errors()[1]
     assert(not failed, failed and failed.message)
-    hero = new_hero(rm, gfx, map)
+    hero = new_hero(rm, gfx, function()
+      return map:layer("places").objects[1]
+    end)
     horde = new_horde(rm, gfx, hero, hud)
     campfire = { y = 216, animator = fire:animator() }
     function campfire.draw()
@@ -57,6 +60,8 @@ return function(rm, gfx)
       hud.toggle_overlay()
     elseif key == "m" then
       toggle_mod()
+    elseif key == "l" then
+      map, other_map = other_map, map
     elseif key == "space" then
       hero.swing()
     elseif tonumber(key) then
@@ -85,6 +90,7 @@ return function(rm, gfx)
       return hud.draw_loading(level:progress())
     end
     gfx.draw_map(map, 0, 0, time)
+    gfx.draw_objects(map, "places", 0, 0, time)
     local figures = { hero, campfire }
     for _, monster in ipairs(horde.monsters) do
       figures[#figures + 1] = monster

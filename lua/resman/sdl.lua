@@ -34,6 +34,8 @@ local OPTIONS = {
   renderer = true,
 }
 
+local NEED_THE_WINDOW = { "draw", "quad", "draw_map", "draw_layer", "draw_objects", "play", "text" }
+
 local NO_MODULE = [[
 resman.sdl needs its native module, which is built only where SDL2_mixer and SDL2_ttf are installed
 (Debian: libsdl2-mixer-dev, libsdl2-ttf-dev). Install them and build resman again.
@@ -115,7 +117,7 @@ local function attach(rm, options)
   add_window(gfx, screen)
 
   local is_open = true
-  for _, name in ipairs({ "draw", "quad", "draw_map", "draw_layer", "play", "text" }) do
+  for _, name in ipairs(NEED_THE_WINDOW) do
     local action = gfx[name]
     gfx[name] = function(...)
       if not is_open then

@@ -39,6 +39,15 @@ describe("ctx:decode", function()
     end)
   end
 
+  it("reads every member of a gzip file, and passes over padding", function()
+    local member = "\31\139\8\0\0\0\0\0\2\3\203\72\205\201\201\87\84\100\0\0\41\140\3\74\8\0\0\0"
+    assert.equal(("hello!!\0"):rep(3), (decode("gzip", member:rep(3) .. "\0\0")))
+    rig.fails("limit", "15 bytes", decode("gzip", member:rep(2), 15))
+    for length = 1, #member - 1 do
+      rig.fails("invalid", "cut off", decode("gzip", member .. member:sub(1, length)))
+    end
+  end)
+
   it("gives distinct numbers in order, up to the cap", function()
     local numbers = decode("csv", "4097, 1, 0, 4294967295, 1, 256, 4097, 4096, 0, 1")
     local distinct = decode("csv", "0, 1, 256, 4096, 4097, 4294967295")

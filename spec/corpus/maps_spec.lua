@@ -1,3 +1,4 @@
+local picture_of = require("resman.gfx.map_image")
 local support = require("spec.support")
 local tiled = require("spec.support.tiled")
 
@@ -16,6 +17,23 @@ describe("the corpus's maps #plain", function()
       end
     end)
   end
+
+  corpus.it("all load and draw from ldtk.zip", function()
+    local rm, world = support.manager({}, { corpus.path("ldtk.zip") })
+    local projects, levels = rm:list("**/*.ldtk"), 0
+    for _, name in ipairs(projects) do
+      for _, level in ipairs(assert(rm:get(name)):levels()) do
+        local map = assert(rm:get("map", name, { level = level.name }))
+        local picture = assert(picture_of(rm, map))
+        assert.same({ level.width, level.height }, { picture:size() })
+        local has_tiles = not name:find("SeparateLevelFiles")
+        assert.equal(has_tiles, picture:pixels():find("\255") ~= nil, name .. " " .. level.name)
+        picture:release("now")
+        levels = levels + 1
+      end
+    end
+    assert.same({ 14, 58, {} }, { #projects, levels, world.log })
+  end)
 
   -- Where translucent pixels are blended, Qt rounds in its own way. It also samples a hexagon that
   -- is turned by 60 degrees a little differently.

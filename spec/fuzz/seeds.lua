@@ -1,6 +1,7 @@
 -- Writes each target's first inputs into $SEEDS, and a dictionary of the words in them.
 local aseprite = require("spec.support.aseprite")
 local exports = require("spec.support.exports")
+local ldtk = require("spec.maps.ldtk")
 local lfs = require("lfs")
 local native = require("spec.native")
 local png = require("spec.support.png")
@@ -118,6 +119,18 @@ seeds.tiles = {
   "zstd:" .. string.pack("<I4BBI3", 0xFD2FB528, 0, 0, #cells * 8 + 1) .. cells,
   read("spec/fuzz/seed.tmx"),
   (read("spec/fuzz/seed.tmj")),
+}
+
+local project = ldtk.project { ldtk.full_level("A"), ldtk.external(ldtk.level("B"), "b.ldtkl") }
+seeds.worlds = {
+  joined("ldtk", ldtk.text(project), ldtk.text(ldtk.level("B", { ldtk.int_grid { 1, 0, 2, 0 } }))),
+  joined(
+    "world",
+    '{"maps":[{"fileName":"m1-2.tmx","x":-8,"y":0,"width":8,"height":8}],"type":"world",'
+      .. '"patterns":[{"regexp":"m(\\d+)-(\\d+)","multiplierX":8,"offsetY":1,"mapWidth":9}]}'
+  ),
+  joined("regexp", "^m0*(-?\\d{1,3})[^0-9a-z](?<y>\\w+?)\\.(?:tmx|tmj)$", "m01-2.tmx"),
+  joined("lua", (read("spec/fuzz/seed.lua.txt"))),
 }
 
 seeds.solid = { (read("spec/fuzz/seed.7z")) }

@@ -1,4 +1,5 @@
 -- Small maps for the specs.
+local drawing_for = require("resman.gfx.map")
 local native = require("spec.native")
 local support = require("spec.support")
 
@@ -69,6 +70,29 @@ function fixtures.load(body, attributes, files)
   files["a.tmx"] = fixtures.map(fixtures.TILESET .. body, attributes)
   local rm = fixtures.manager(files)
   return assert(rm:get("a.tmx")), rm
+end
+
+--- Drawing functions over a view, and the list of what they draw.
+function fixtures.recorder(left, top, right, bottom)
+  local quads, tint = {}, nil
+  local gfx = drawing_for {
+    visible = function()
+      return left or 0, top or 0, right or 100, bottom or 100
+    end,
+    texture = function(image)
+      return image
+    end,
+    tint = function(...)
+      tint = { ... }
+    end,
+    is_loading = function(thing)
+      return thing == nil or type(thing) == "userdata" and thing.state == "loading"
+    end,
+    quad = function(_, u, v, _, _, x, y, w, h)
+      quads[#quads + 1] = { gid = 1 + u / 4 + v, x = x, y = y, w = w, h = h, tint = tint }
+    end,
+  }
+  return gfx, quads
 end
 
 --- A copy of a map's value with only its public data, and each handle as its id.

@@ -114,6 +114,28 @@ describe("a map's tilesets", function()
     assert.equal(0.1, map:tile(9).duration)
   end)
 
+  it("stop an animation on a frame of 0 ms", function()
+    local map = load([[<tileset firstgid="9" tilewidth="4" tileheight="4"><image source="set.png"/>
+      <tile id="0"><animation><frame tileid="1" duration="100"/><frame tileid="2" duration="0"/>
+        <frame tileid="3" duration="100"/></animation></tile>
+      <tile id="1"><animation><frame tileid="3" duration="0"/><frame tileid="2" duration="9"/>
+      </animation></tile></tileset>]])
+    for time, x in pairs { [-1] = 4, [0.05] = 4, [0.1] = 8, [0.15] = 8, [1000.05] = 8 } do
+      assert.same({ x, 12 }, { map:tile(9, time).x, map:tile(10, time).x }, time)
+    end
+  end)
+
+  it("may be inside the editor, and then draw nothing and fail nothing", function()
+    local rm = fixtures.manager({
+      ["a.tmx"] = map_of([[<tileset firstgid="1" source=":/automap-tiles.tsx"/>
+        <tileset firstgid="6" tilewidth="4" tileheight="4"><image source="qrc:/a.svg"/></tileset>
+        <objectgroup><object template="a.tx"/></objectgroup>]] .. layer_of { 4, 7, 0, 0 }),
+      ["a.tx"] = '<template><tileset firstgid="1" source=":/a.tsx"/><object gid="2"/></template>',
+    }, { strict = true })
+    local map = assert(rm:get("a.tmx"))
+    assert.same({ 4 }, { map:layer("ground"):get(0, 0), map:tile(4), (map:tile(7)) })
+  end)
+
   it("clear their transparent colour", function()
     local map = load([[<tileset firstgid="9" tilewidth="4" tileheight="4">
       <image source="set.png" trans="080064"/></tileset>]])
@@ -258,6 +280,80 @@ b</property>
     assert.same({ hp = 2, f = "t/x" }, a.properties)
     assert.same({ "other", 6, 1 }, { b.name, b.h, b.properties.hp })
     assert.same({ 39, "coin", 2 }, { c.gid, c.type, map:tile(c.gid).x })
+  end)
+
+  it("gives an object its tile's properties, under its template's and its own", function()
+    local function properties(...)
+      local spelled = ""
+      for _, pair in ipairs { ... } do
+        spelled = spelled .. ('<property name="%s" value="%s"/>'):format(pair:match("(.)=(.*)"))
+      end
+      return "<properties>" .. spelled .. "</properties>"
+    end
+    local map = load(
+      '<tileset firstgid="30" source="s.tsx"/><group><objectgroup name="things">'
+        .. ('<object template="a.tx" name="" type="" width="0">%s</object>'):format(
+          properties("c=own")
+        )
+        .. '<object gid="30"/></objectgroup></group>',
+      {},
+      {
+        ["s.tsx"] = SHARED:format("set.png"):gsub(
+          "</tileset>",
+          '<tile id="0" class="coin">' .. properties("a=tile", "b=tile", "c=tile") .. "</tile>%0"
+        ),
+        ["a.tx"] = '<template><tileset firstgid="1" source="s.tsx"/>'
+          .. '<object name="gold" gid="1" width="7" opacity="0.5">'
+          .. properties("b=template", "c=template")
+          .. "</object></template>",
+      }
+    )
+    local a, b = rig.unpack(map:layer("things").objects)
+    assert.same({ a = "tile", b = "template", c = "own" }, a.properties)
+    assert.same({ "gold", "coin", 7, 0.5, 1 }, { a.name, a.type, a.w, a.opacity, b.opacity })
+    b.properties.a = "changed"
+    assert.equal("tile", select(2, map:tile(30)).a)
+  end)
+
+  it("fills in a tile's collision shapes from templates too", function()
+    local map = load('<tileset firstgid="30" source="sets/s.tsx"/>', {}, {
+      ["sets/s.tsx"] = SHARED:format("../set.png"):gsub(
+        "</tileset>",
+        '<tile id="0"><objectgroup><object template="a.tx" x="2"/>'
+          .. '<object template="a.tx"><ellipse/></object></objectgroup></tile>%0'
+      ),
+      ["sets/a.tx"] = '<template><object type="spike"><polygon points="1,2"/></object></template>',
+    })
+    local a, b = rig.unpack(select(3, map:tile(30)).objects)
+    assert.same({ "spike", "polygon", 2, 1 }, { a.type, a.shape, a.x, a.points[1].x })
+    assert.same({ "spike", "ellipse" }, { b.type, b.shape, b.points })
+  end)
+
+  it("gives a collision shape no tile from its template", function()
+    local map = load(
+      [[<tileset firstgid="9" tilewidth="4" tileheight="4"><image source="set.png"/>
+        <tile id="0"><objectgroup><object template="a.tx"/></objectgroup></tile></tileset>
+        <tileset firstgid="30" source="s.tsx"/>
+        <objectgroup name="things"><object template="a.tx"/></objectgroup>]],
+      {},
+      {
+        ["s.tsx"] = SHARED:format("set.png"),
+        ["a.tx"] = '<template><tileset firstgid="1" source="s.tsx"/><object gid="2"/></template>',
+      }
+    )
+    local shape = select(3, map:tile(9)).objects[1]
+    assert.same({ 31, "rectangle" }, { map:layer("things").objects[1].gid, shape.shape, shape.gid })
+  end)
+
+  it("has the same lists in classes from JSON as from XML", function()
+    local rm = fixtures.manager {
+      ["maps/a.tmj"] = [[{ "width": 1, "height": 1, "tilewidth": 4, "tileheight": 4,
+        "properties": [{ "name": "chest", "type": "class", "value": { "type": "oak", "lid": {
+          "loot": [{ "type": "file", "value": "x" }, { "type": "list", "value": [
+            { "type": "class", "value": { "n": [{ "type": "int", "value": 7 }] } }] }] } } }] }]],
+    }
+    local expected = { type = "oak", lid = { loot = { "maps/x", { { n = { 7 } } } } } }
+    assert.same(expected, rm.assets.maps.a.properties.chest)
   end)
 
   it("follows a patch of its file", function()

@@ -61,6 +61,27 @@ describe("tmxrasterizer draws the same pixels #plain", function()
     end)
   end
 
+  for _, orientation in ipairs { "orthogonal", "isometric" } do
+    for _, alignment in ipairs { "unspecified", "topleft", "center", "bottomright" } do
+      it(("with tile objects: %s, %s"):format(orientation, alignment), function()
+        local rm, world = manager(
+          ([[<objectgroup offsetx="1">
+            <object gid="9" x="12" y="12" width="12" height="20"/>
+            <object gid="%.0f" x="8" y="8" width="6" height="10" rotation="90"/>
+            <object gid="%.0f" x="12" y="8" width="6" height="10" rotation="180"/>
+            <object gid="3" x="4" y="4" width="4" height="4" visible="0"/>
+          </objectgroup>
+          <objectgroup draworder="index">
+            <object gid="1" x="8" y="12" width="8" height="8"/><object gid="6" x="8" y="8"/>
+          </objectgroup>]]):format(11 + H, 9 + V),
+          { orientation = orientation, tilewidth = 8 }
+        )
+        world:write("tall.tsx", (TALL:gsub("name=", 'objectalignment="' .. alignment .. '" %0', 1)))
+        assert.equal(0, tiled.differences(rm, world, "a.tmx", 0, true))
+      end)
+    end
+  end
+
   it("but for rounding, with groups, offsets, tints and image layers", function()
     local rm, world = manager(
       '<imagelayer name="sky" offsetx="2" offsety="1"><image source="set.png"/></imagelayer>'
@@ -127,6 +148,31 @@ describe("what Tiled exports reads like its source #plain", function()
       assert.same(contents(assert(rm:get("a.tmx"))), contents(assert(rm:get(name))))
     end)
   end
+
+  for title, case in pairs {
+    numbers = { 'encoding="csv"', 'encoding = "lua"' },
+    zstd = { 'encoding="base64" compression="zstd"', '"zstd"' },
+    chunks = { 'encoding="csv"', "chunks =", infinite = 1 },
+  } do
+    it("as Lua, with " .. title, function()
+      local rm, world = manager(BODY, { backgroundcolor = "#80405060", parallaxoriginx = 3 })
+      local last = ('<layer id="9" width="5" height="4"><data %s/></layer></map>'):format(case[1])
+      local text = world:read("a.tmx"):gsub("</map>", last)
+      world:write("b.tmx", (text:gsub("<map", case.infinite and '<map infinite="1"' or "%0")))
+      tiled.export("map", "lua", world:file("b.tmx"), world:file("c.lua"))
+      assert.truthy(world:read("c.lua"):find(case[2], 1, true))
+      local map = assert(rm:get("map", "c.lua"))
+      assert.same(contents(assert(rm:get("a.tmx"))), contents(map))
+      assert.equal(case.infinite ~= nil, map.value.infinite)
+    end)
+  end
+
+  it("as a Lua tileset", function()
+    local rm, world = manager("", {})
+    tiled.export("tileset", "lua", world:file("tall.tsx"), world:file("tall.lua"))
+    local exported = assert(rm:get("tileset", "tall.lua"))
+    assert.same(fixtures.plain(rm:get("tall.tsx").value), fixtures.plain(exported.value))
+  end)
 
   it("as a JSON tileset", function()
     local rm, world = manager("", {})

@@ -37,12 +37,13 @@ end
 
 --- Draws the map `name` of a manager over `folder`, and has tmxrasterizer do the same. Returns how
 --- many pixels differ by more than `tolerance` of 255.
-function tiled.differences(rm, folder, name, tolerance)
+function tiled.differences(rm, folder, name, tolerance, with_objects)
   local map, reference = assert(rm:get(name)), name .. ".png"
   local words = { "tmxrasterizer", "--no-smoothing", folder:file(name), folder:file(reference) }
-  hide_objects(map.value.layers, words)
+  hide_objects(with_objects and {} or map.value.layers, words)
   run(words)
-  local picture, expected = assert(picture_of(rm, map)), assert(rm:image(reference))
+  local picture, expected =
+    assert(picture_of(rm, map, 0, with_objects)), assert(rm:image(reference))
   local size, expected_size =
     table.concat({ picture:size() }, "x"), table.concat({ expected:size() }, "x")
   assert(size == expected_size, ("%s is %s, not %s"):format(name, size, expected_size))

@@ -62,16 +62,19 @@ static void place(const struct placement *at, double *x, double *y) {
     *y = at->y + across * sin(at->angle) + down * cos(at->angle);
 }
 
-/* SDL turns a box about its centre, so that is what moves. */
+/* SDL turns a box about `pivot`, which is a fraction of its size, so that is the point that moves.
+ */
 static void draw_box(const struct texture *texture, SDL_Rect part, bool is_mirrored,
-                     const struct placement *at) {
+                     const struct placement *at, double pivot) {
     double x = part.w / 2.0, y = part.h / 2.0;
     place(at, &x, &y);
     double width = fabs(part.w * at->sx), height = fabs(part.h * at->sy);
-    double left = x - width / 2, top = y - height / 2;
+    double dx = (pivot - 0.5) * width, dy = (pivot - 0.5) * height;
+    double left = x + dx * cos(at->angle) - dy * sin(at->angle) - pivot * width;
+    double top = y + dx * sin(at->angle) + dy * cos(at->angle) - pivot * height;
     if (!(fabs(left) + fabs(top) + width + height < FARTHEST))
         return;
-    SDL_FRect box = {snapped(left), snapped(top), (float)width, (float)height};
+    SDL_FRect box = {snapped(left), snapped(top), snapped(width), snapped(height)};
     double degrees = snapped(fmod(at->angle * 180 / M_PI, 360));
     int flips = ((at->sx < 0) != is_mirrored ? SDL_FLIP_HORIZONTAL : 0) |
                 (at->sy < 0 ? SDL_FLIP_VERTICAL : 0);
@@ -81,13 +84,14 @@ static void draw_box(const struct texture *texture, SDL_Rect part, bool is_mirro
         return;
     SDL_SetTextureColorMod(texture->texture, screen->tint.r, screen->tint.g, screen->tint.b);
     SDL_SetTextureAlphaMod(texture->texture, screen->tint.a);
-    SDL_RenderCopyExF(screen->renderer, texture->texture, &part, &box, degrees, NULL,
+    SDL_FPoint centre = {(float)pivot * box.w, (float)pivot * box.h};
+    SDL_RenderCopyExF(screen->renderer, texture->texture, &part, &box, degrees, &centre,
                       (SDL_RendererFlip)flips);
 }
 
 /* SDL's software renderer keeps a triangle's area, in half pixels, times a place in the texture in
  * an int. If that overflowed, it would read outside the texture. */
-static bool is_too_large_to_shear(SDL_Renderer *renderer, SDL_Rect part,
+static bool is_too_large_to_shear(SDL_Renderer *renderer, SDL_FRect part,
                                   const SDL_Vertex *corners) {
     float scale = 1;
     SDL_RenderGetScale(renderer, &scale, NULL);
@@ -98,13 +102,13 @@ static bool is_too_large_to_shear(SDL_Renderer *renderer, SDL_Rect part,
            is_software(renderer);
 }
 
-/* Only triangles can be sheared. */
-static void draw_triangles(const struct texture *texture, SDL_Rect part, bool is_mirrored,
+/* Only triangles can be sheared, or show a part whose edges lie inside pixels. */
+static void draw_triangles(const struct texture *texture, SDL_FRect part, bool is_mirrored,
                            const struct placement *at) {
     const struct screen *screen = texture->object.screen;
     SDL_Vertex corners[4];
     for (int i = 0; i < 4; i++) {
-        int across = i & 1 ? part.w : 0, down = i & 2 ? part.h : 0;
+        float across = i & 1 ? part.w : 0, down = i & 2 ? part.h : 0;
         double x = is_mirrored ? part.w - across : across, y = down;
         place(at, &x, &y);
         if (!(fabs(x) + fabs(y) < FARTHEST))
@@ -112,7 +116,7 @@ static void draw_triangles(const struct texture *texture, SDL_Rect part, bool is
         corners[i] = (SDL_Vertex){
             {snapped(x), snapped(y)},
             screen->tint,
-            {(float)(part.x + across) / texture->width, (float)(part.y + down) / texture->height},
+            {(part.x + across) / (float)texture->width, (part.y + down) / (float)texture->height},
         };
     }
     if (!is_too_large_to_shear(screen->renderer, part, corners))
@@ -136,8 +140,62 @@ int screen_draw(lua_State *L) {
     at.ox -= is_mirrored ? u + w - (part.x + part.w) : part.x - u;
     at.oy -= part.y - v;
     if (at.kx != 0 || at.ky != 0)
-        draw_triangles(texture, part, is_mirrored, &at);
+        draw_triangles(texture,
+                       (SDL_FRect){(float)part.x, (float)part.y, (float)part.w, (float)part.h},
+                       is_mirrored, &at);
     else
-        draw_box(texture, part, is_mirrored, &at);
+        draw_box(texture, part, is_mirrored, &at, 0.5);
     return 0;
+}
+
+/* The software renderer cuts a box down to whole units before it scales it, so that tiles would
+ * leave gaps. It is given the screen's own pixels instead, and turns a tile about its corner, since
+ * the centre may lie inside a pixel. */
+static void draw_tile_in_software(const struct texture *texture, SDL_FRect exact,
+                                  struct placement at) {
+    SDL_Rect part;
+    if (!clip(roundf(exact.x), fmaxf(roundf(exact.w), 1), texture->width, &part.x, &part.w) ||
+        !clip(roundf(exact.y), fmaxf(roundf(exact.h), 1), texture->height, &part.y, &part.h))
+        return;
+    SDL_Renderer *renderer = texture->object.screen->renderer;
+    float across = 1, down = 1;
+    SDL_RenderGetScale(renderer, &across, &down);
+    double zoom = across == down ? across : 1;
+    double wider = (double)part.w / exact.w, taller = (double)part.h / exact.h;
+    at.x *= zoom;
+    at.y *= zoom;
+    at.sx *= zoom / wider;
+    at.sy *= zoom / taller;
+    at.ox *= wider;
+    at.oy *= taller;
+    SDL_RenderSetScale(renderer, (float)(across / zoom), (float)(down / zoom));
+    draw_box(texture, part, false, &at, 0);
+    SDL_RenderSetScale(renderer, across, down);
+}
+
+/* draw_tile(texture, u, v, w, h, x, y, r, sx, sy, ox, oy), where the part need not be whole */
+int screen_draw_tile(lua_State *L) {
+    const struct texture *texture = check_own_object(L, 2, &texture_class);
+    double u = luaL_checknumber(L, 3), v = luaL_checknumber(L, 4);
+    double w = luaL_checknumber(L, 5), h = luaL_checknumber(L, 6);
+    struct placement at = check_placement(L, 7);
+    if (!(fabs(u) + fabs(v) + w + h < FARTHEST && w > 0 && h > 0))
+        return 0;
+    SDL_FRect part = {(float)u, (float)v, (float)w, (float)h};
+    if (is_software(texture->object.screen->renderer))
+        draw_tile_in_software(texture, part, at);
+    else
+        draw_triangles(texture, part, false, &at);
+    return 0;
+}
+
+/* Whether drawing a part of the texture can blend in what lies beside it. The software renderer's
+ * filter stays inside the part. */
+int screen_filters_across_parts(lua_State *L) {
+    const struct texture *texture = check_own_object(L, 2, &texture_class);
+    SDL_ScaleMode mode = SDL_ScaleModeNearest;
+    SDL_GetTextureScaleMode(texture->texture, &mode);
+    lua_pushboolean(L,
+                    mode != SDL_ScaleModeNearest && !is_software(texture->object.screen->renderer));
+    return 1;
 }

@@ -9,8 +9,12 @@ int screen_write_rows(lua_State *L);
 int screen_take_pixels(lua_State *L);
 int screen_set_filter(lua_State *L);
 int screen_is_texture(lua_State *L);
-int screen_draw(lua_State *L);
 int screen_tint(lua_State *L);
+
+/* draw.c */
+int screen_draw(lua_State *L);
+int screen_draw_tile(lua_State *L);
+int screen_filters_across_parts(lua_State *L);
 
 /* font.c */
 int screen_new_font(lua_State *L);

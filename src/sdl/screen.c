@@ -103,6 +103,14 @@ static int size(lua_State *L) {
     return 2;
 }
 
+static int get_scale(lua_State *L) {
+    float across = 1, down = 1;
+    SDL_RenderGetScale(check_screen(L)->renderer, &across, &down);
+    lua_pushnumber(L, across);
+    lua_pushnumber(L, down);
+    return 2;
+}
+
 static int set_scale(lua_State *L) {
     float scale = (float)luaL_checknumber(L, 2);
     luaL_argcheck(L, scale >= 1.0 / 64 && scale <= 64, 2, "out of range");
@@ -178,6 +186,7 @@ const struct class screen_class = {
     .methods =
         (const luaL_Reg[]){
             {"size", size},
+            {"scale", get_scale},
             {"set_scale", set_scale},
             {"clear", clear},
             {"present", present},
@@ -188,6 +197,8 @@ const struct class screen_class = {
             {"set_filter", screen_set_filter},
             {"is_texture", screen_is_texture},
             {"draw", screen_draw},
+            {"draw_tile", screen_draw_tile},
+            {"filters_across_parts", screen_filters_across_parts},
             {"tint", screen_tint},
             {"new_font", screen_new_font},
             {"text", screen_text},

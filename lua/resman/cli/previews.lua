@@ -1,6 +1,7 @@
 -- How the viewer shows a loaded resource. A preview is good for one version of it.
 local contact = require("resman.cli.contact")
 local grids = require("resman.gfx.map_grid")
+local names = require("resman.support.names")
 
 ---@class resman.Preview
 ---@field lines string[] about it
@@ -104,6 +105,24 @@ function previews.map(_, gfx, map)
   }
 end
 
+---One of its levels.
+function previews.world(rm, gfx, world, choice)
+  local levels = getmetatable(world.value) == "a world" and world.value:levels() or {}
+  if not levels[1] then
+    return { lines = { "no levels" } }
+  end
+  local number = choice % #levels + 1
+  local map, message = rm:get("map", names.literal(world.name), { level = levels[number].id })
+  local preview = map and previews.map(rm, gfx, map, 0) or { lines = { message } }
+  table.insert(preview.lines, 1, ("%s (%d of %d)"):format(levels[number].name, number, #levels))
+  function preview.stop()
+    if map then
+      map:release()
+    end
+  end
+  return preview
+end
+
 function previews.sound(_, gfx, sound)
   local preview, voice = { lines = { "Return plays it" } }, nil
   function preview.stop()
@@ -150,7 +169,7 @@ end
 ---@param rm resman.Manager
 ---@param gfx any
 ---@param handle resman.Handle
----@param choice integer which action, for a sprite
+---@param choice integer which action of a sprite, or level of a world
 ---@return resman.Preview
 return function(rm, gfx, handle, choice)
   local make = previews[handle.type]

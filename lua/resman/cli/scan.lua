@@ -1,6 +1,7 @@
 -- Loads resources one at a time, and keeps what they refer to and what went wrong.
 local Graph = require("resman.offline.graph")
 local console = require("resman.cli.console")
+local levels_of = require("resman.offline.levels")
 local names = require("resman.support.names")
 local sources = require("resman.cli.sources")
 
@@ -62,20 +63,32 @@ function Scan:load(name)
     return root
   end
 
-  local handle, message = self.rm:create(name)
-  if handle then
-    handle:load()
-    message = handle.error
-    graph:add(handle, is_id and root or nil)
-    handle:release()
-  end
-  if message then
+  local function note_failure(message)
     self:report("error", message)
     local missing = find_missing(message)
     if missing then
       graph.missing[missing] = true
       graph:link(file or root, missing)
     end
+  end
+
+  local handle, message = self.rm:create(name)
+  if handle then
+    handle:load()
+  else
+    note_failure(message)
+  end
+  local handles = handle and levels_of(self.rm, handle) or {}
+  handles[#handles + 1] = handle
+  for _, each in ipairs(handles) do
+    if each.state ~= "failed" then
+      each:load()
+    end
+    graph:add(each, is_id and root or nil)
+    if each.error then
+      note_failure(each.error)
+    end
+    each:release()
   end
   self.rm:update()
   return root

@@ -2,12 +2,16 @@
 local Graph = require("resman.offline.graph")
 local console = require("resman.cli.console")
 local contact = require("resman.cli.contact")
+local names = require("resman.support.names")
+local picture_of_map = require("resman.gfx.map_image")
 local sources = require("resman.cli.sources")
 
 local RENDERERS = {
   sprite = contact.render,
   atlas = contact.render,
-  map = require("resman.gfx.map_image"),
+  map = function(rm, map, args)
+    return picture_of_map(rm, map, 0, args.objects)
+  end,
   image = function(_, image)
     return image
   end,
@@ -19,23 +23,27 @@ local RENDERERS = {
 local function files_behind(rm, handle)
   local graph = Graph.new(rm)
   graph:add(handle, "the sheet")
-  local names = graph:all_needed()
-  names[#names + 1] = "resources.json"
-  return names
+  local files = graph:all_needed()
+  files[#files + 1] = "resources.json"
+  return files
 end
 
 ---@param run resman.Run
 ---@return integer status
 return function(run)
   local rm, args = sources.open(run), run.args
-  local handle = console.need(rm:get(args.name))
+  local handle = not args.level and console.need(rm:get(args.name))
+  if not handle or handle.type == "world" then
+    local world = handle or console.need(rm:get("world", args.name))
+    handle = console.need(rm:get("map", names.literal(world.name), { level = args.level }))
+  end
   local render = RENDERERS[handle.type]
   if not render then
     local format = "%s has the type %s; a sheet shows a sprite, an atlas, a map or an image"
     console.fail(format:format(args.name, handle.type))
   end
   sources.protect(rm, args, files_behind(rm, handle))
-  local picture = console.need(render(rm, handle))
+  local picture = console.need(render(rm, handle, args))
   console.need(picture:save(args.output))
   run.console:print(("%s: %d x %d"):format(args.output, picture:size()))
   return 0

@@ -61,6 +61,8 @@ local function add_commands(parser)
   local sheet = add_command(parser, "sheet", "Draw every animation of a sprite, or a map, as a PNG")
   with_sources(sheet)
   sheet:option("-o --output", "The picture to write."):argname("FILE"):count(1)
+  sheet:option("--level", "Which level of a world to draw; by default, the first."):argname("LEVEL")
+  sheet:flag("--objects", "Draw the tiles of a map's objects too.")
   show_name_in_usage(sheet, "NAME")
 
   local view = add_command(parser, "view", "Browse and play resources in a window")

@@ -3,5 +3,5 @@
 ---@type fun(rm: resman.Manager)[]
 return {
   require("resman.formats.sheets"),
-  (require("resman.formats.tiled")),
+  (require("resman.formats.map")),
 }

@@ -1,7 +1,7 @@
--- `gfx.draw`, `gfx.quad`, and the painter that maps are drawn with. Nothing here allocates from
--- frame to frame.
+-- `gfx.draw` and `gfx.quad`. Nothing here allocates from frame to frame.
 local check = require("resman.support.check")
 local compiled = require("resman.gfx.compiled")
+local new_painter = require("resman.gfx.painter")
 
 ---A frame, ready to draw.
 ---@class resman.Piece
@@ -11,8 +11,6 @@ local compiled = require("resman.gfx.compiled")
 ---@field oy number
 
 local abs, type = math.abs, type
-
-local QUARTER_TURN = math.pi / 2
 
 ---@param value any
 ---@param what string
@@ -261,26 +259,5 @@ return function(rm, device, upload)
     return piece.record.texture, piece.quad, piece.ox, piece.oy
   end
 
-  ---Swapping the axes is a mirroring followed by a quarter turn, which also swaps the two flips.
-  local function paint_quad(record, u, v, uw, vh, x, y, w, h, flip_h, flip_v, flip_d, r)
-    set_quad(shared_quad(), u, v, uw, vh, record.width, record.height)
-    if not (flip_h or flip_v or flip_d or r) then
-      draw_quad(record.texture, quad, x, y, 0, w / uw, h / vh)
-      return
-    end
-    local sx, sy = flip_h and -w or w, flip_v and -h or h
-    if flip_d then
-      sx, sy, r = sy, -sx, (r or 0) + QUARTER_TURN
-    end
-    draw_quad(record.texture, quad, x + w / 2, y + h / 2, r, sx / uw, sy / vh, uw / 2, vh / 2)
-  end
-
-  local painter = {
-    visible = device.visible,
-    tint = device.tint,
-    texture = texture_of,
-    quad = paint_quad,
-    is_loading = is_loading,
-  }
-  return shown_key and draw_compiled or draw, painter, give_quad
+  return shown_key and draw_compiled or draw, new_painter(device, texture_of, is_loading), give_quad
 end

@@ -26,7 +26,7 @@ end
 ---@param painter resman.Painter
 local function add_maps(gfx, painter)
   local maps
-  for _, name in ipairs({ "draw_map", "draw_layer" }) do
+  for _, name in ipairs({ "draw_map", "draw_layer", "draw_objects" }) do
     gfx[name] = function(...)
       maps = maps or require("resman.gfx.map")(painter)
       local ok, problem = pcall(maps[name], ...)

@@ -1,9 +1,9 @@
 -- Turns the cells of a tile layer into a painter's quads.
-local cells = require("resman.formats.tiled.cells")
-local gids = require("resman.formats.tiled.gids")
+local cells = require("resman.formats.map.cells")
+local gids = require("resman.formats.map.gids")
 local grids = require("resman.gfx.map_grid")
 local interpret = require("resman.support.interpret")
-local value = require("resman.formats.tiled.value")
+local value = require("resman.formats.map.value")
 
 local ceil, floor, max, min = math.ceil, math.floor, math.max, math.min
 local get_cell, tile_of, frame_of = cells.get, value.tile, value.frame

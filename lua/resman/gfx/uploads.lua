@@ -9,6 +9,8 @@ local check = require("resman.support.check")
 ---@field height integer
 ---@field is_uploaded? boolean the texture shows the pixels; the core clears this on a write
 ---@field is_given? boolean a script may hold the texture, so it is left to the collector
+---@field shrinks_linear? boolean these two are its filters, when a map last drew it
+---@field grows_linear? boolean
 ---@field texture_bytes? integer
 ---@field transfer? resman.Transfer
 ---@field has_waited? boolean

@@ -1,14 +1,19 @@
 -- The part of LÖVE's device that draws.
 local love = rawget(_G, "love")
 
+---@return any canvas nil while the screen is drawn to
+local function current_canvas()
+  local canvas = love.graphics.getCanvas()
+  return type(canvas) == "table" and canvas[1][1] or canvas
+end
+
 ---The box around the screen's corners, as they lie under the current transform.
 ---@return number, number, number, number
 local function visible()
   local graphics = love.graphics
   local x, y, width, height = graphics.getScissor()
   if not x then
-    local canvas = graphics.getCanvas()
-    canvas = type(canvas) == "table" and canvas[1][1] or canvas
+    local canvas = current_canvas()
     x, y, width, height = 0, 0, graphics.getDimensions()
     if canvas then
       width, height = canvas:getDimensions()
@@ -20,6 +25,27 @@ local function visible()
   local x4, y4 = graphics.inverseTransformPoint(x + width, y + height)
   local min, max = math.min, math.max
   return min(x1, x2, x3, x4), min(y1, y2, y3, y4), max(x1, x2, x3, x4), max(y1, y2, y3, y4)
+end
+
+-- LÖVE's matrices have few digits, so a scale is measured over a long way.
+local LONG_WAY = 2 ^ 20
+
+---@return number? scale_x
+---@return number? scale_y
+---@return number? shift_x
+---@return number? shift_y
+local function pixel_grid()
+  local graphics = love.graphics
+  local x, y = graphics.transformPoint(0, 0)
+  local right_x, right_y = graphics.transformPoint(LONG_WAY, 0)
+  local down_x, down_y = graphics.transformPoint(0, LONG_WAY)
+  if right_y ~= y or down_x ~= x or right_x == x or down_y == y then
+    return nil
+  end
+  local canvas = current_canvas()
+  local density = canvas and canvas:getDPIScale() or graphics.getDPIScale()
+  local step = LONG_WAY / density
+  return (right_x - x) / step, (down_y - y) / step, x * density, y * density
 end
 
 ---@param device table
@@ -59,5 +85,10 @@ return function(device)
     return quad:setViewport(x, y, w, h, texture_width, texture_height)
   end
 
-  device.visible = visible
+  function device.is_linear(texture)
+    local shrinking, growing = texture:getFilter()
+    return shrinking == "linear", growing == "linear"
+  end
+
+  device.draw_tile, device.pixel_grid, device.visible = device.draw, pixel_grid, visible
 end

@@ -1,5 +1,6 @@
 -- Loads a game's data as the game would, to learn which atlases it asks for and what needs what.
 local Graph = require("resman.offline.graph")
+local levels_of = require("resman.offline.levels")
 local names = require("resman.support.names")
 
 ---@class resman.Survey
@@ -64,6 +65,13 @@ local function load_batch(surveyor, batch)
     elseif is_known and handle then
       handle:request()
       handles[#handles + 1] = handle
+    end
+  end
+  rm:wait()
+  for i = 1, #handles do
+    for _, map in ipairs(levels_of(rm, handles[i])) do
+      map:request()
+      handles[#handles + 1] = map
     end
   end
   rm:wait()

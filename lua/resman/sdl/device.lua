@@ -77,6 +77,20 @@ return function(rm, screen, filter)
     screen:draw(texture, quad[1], quad[2], quad[3], quad[4], quad.flip_x, ...)
   end
 
+  function device.draw_tile(texture, quad, ...)
+    screen:draw_tile(texture, quad[1], quad[2], quad[3], quad[4], ...)
+  end
+
+  function device.pixel_grid()
+    local across, down = screen:scale()
+    return across, down, 0, 0
+  end
+
+  function device.is_linear(texture)
+    local is_linear = screen:filters_across_parts(texture)
+    return is_linear, is_linear
+  end
+
   function device.tint(...)
     screen:tint(...)
   end

@@ -181,14 +181,27 @@ static enum outcome run_zstd(const struct buffer *input, struct buffer *output) 
     }
 }
 
+/* A gzip file is a series of members. Like gzip itself, this passes over anything else that follows
+ * one, such as padding. */
+static bool starts_gzip_member(const struct buffer *input, size_t at) {
+    return at < input->size && input->bytes[at] == 0x1f &&
+           (at + 1 == input->size || input->bytes[at + 1] == 0x8b);
+}
+
 static enum outcome run_inflate(const struct buffer *input, struct buffer *output, bool is_gzip) {
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
     if (!inflater)
         return OUT_OF_MEMORY;
-    size_t size = 0;
-    enum libdeflate_result result =
-        (is_gzip ? libdeflate_gzip_decompress : libdeflate_zlib_decompress)(
-            inflater, input->bytes, input->size, output->bytes, output->size, &size);
+    size_t read = 0, size = 0;
+    enum libdeflate_result result;
+    do {
+        size_t taken = 0, made = 0;
+        result = (is_gzip ? libdeflate_gzip_decompress_ex : libdeflate_zlib_decompress_ex)(
+            inflater, input->bytes + read, input->size - read, output->bytes + size,
+            output->size - size, &taken, &made);
+        read += taken;
+        size += made;
+    } while (result == LIBDEFLATE_SUCCESS && is_gzip && starts_gzip_member(input, read));
     libdeflate_free_decompressor(inflater);
     if (result != LIBDEFLATE_SUCCESS)
         return result == LIBDEFLATE_INSUFFICIENT_SPACE ? NEEDS_ROOM : DAMAGED;

@@ -1,10 +1,12 @@
 -- Reads a map: its tilesets, its layers and the templates of its objects.
+local ObjectReader = require("resman.formats.tiled.object_reader")
 local Source = require("resman.formats.tiled.source")
+local layer_meta = require("resman.formats.map.layer")
 local objects = require("resman.formats.tiled.objects")
 local properties = require("resman.formats.tiled.properties")
 local tile_data = require("resman.formats.tiled.tile_data")
 local tilesets = require("resman.formats.tiled.tileset")
-local value = require("resman.formats.tiled.value")
+local value = require("resman.formats.map.value")
 local warn_of_unknown_tiles = require("resman.formats.tiled.unknown_tiles")
 
 ---One map while it is read.
@@ -12,11 +14,11 @@ local warn_of_unknown_tiles = require("resman.formats.tiled.unknown_tiles")
 ---@field source resman.TiledSource
 ---@field map resman.Map
 ---@field external table<table, string> the file of each entry of `map.tilesets` that has one
----@field templates table<string, resman.MapObject> by file
+---@field reader resman.ObjectReader
+---@field place_tile resman.TilePlacer
 ---@field pending resman.PendingLayer[]
 ---@field objects resman.MapObject[] of all layers
 ---@field nodes table<resman.MapObject, table> that those were read from
----@field bytes number what all but the cells take
 
 local maps = {}
 
@@ -24,33 +26,34 @@ local ORIENTATIONS = { "orthogonal", "isometric", "staggered", "hexagonal" }
 local RENDER_ORDERS = { "right-down", "right-up", "left-down", "left-up" }
 local KINDS = { tilelayer = "tile", objectgroup = "object", imagelayer = "image", group = "group" }
 
--- Roughly what Lua takes for a layer or an object, and for each of its properties.
-local ITEM_BYTES, PROPERTY_BYTES = 600, 40
-
----Templates let a small file ask for any number of properties, so this too has a limit.
----@param reading resman.MapReading
+---A Lua export names the tileset's own file and its export, and a game may ship either. Older
+---exports have the whole tileset as well.
+---@param source resman.TiledSource
 ---@param node table
----@param item resman.MapLayer|resman.MapObject
-local function account_for(reading, node, item)
-  reading.bytes = reading.bytes + ITEM_BYTES
-  for _ in pairs(item.properties) do
-    reading.bytes = reading.bytes + PROPERTY_BYTES
+---@return string key of the field that names the tileset's file, if it has one
+local function file_key(source, node)
+  if not source.has(node, "filename") or source.has(node, "tilewidth") then
+    return "source"
   end
-  reading.source:check_size(node, reading.bytes, "the layers and objects")
-  reading.source.ctx:yield()
+  local is_exported = source.has(node, "exportfilename")
+    and not source:leads_to_file(node, "filename")
+  return is_exported and "exportfilename" or "filename"
 end
 
 ---@param reading resman.MapReading
 local function request_tilesets(reading)
   local source, list = reading.source, reading.map.tilesets
   for i, node in ipairs(source:list(source.root, "tilesets")) do
-    local file = source:path(node, "source")
+    local key = file_key(source, node)
+    local is_built_in = source:is_built_in(node, key)
+    local file = not is_built_in and source:path(node, key)
     list[i] = { first_gid = source:size(node, "firstgid") }
     if file then
       source.ctx:request("tileset", file)
       reading.external[list[i]] = file
     else
-      list[i].tileset = tilesets.read(source, node)
+      list[i].tileset = is_built_in and tilesets.built_in(source)
+        or tilesets.read(source, node, reading.reader)
     end
     source.ctx:yield()
   end
@@ -102,42 +105,6 @@ local function first_gid_of(reading, file)
   return first_gid
 end
 
----@param reading resman.MapReading
----@param file string
----@return resman.MapObject
-local function read_template(reading, file)
-  local source = Source.open(reading.source.ctx, file, "template")
-  local root = source.root
-  local node = source:table(root, "object", source:list(root, "objects")[1])
-  local object = objects.read(source, node)
-  if object.gid then
-    local set = source:table(root, "tileset", source:list(root, "tilesets")[1])
-    local tileset_file = source:path(set, "source") or source:reject(set, "source", "a path")
-    local id = object.gid - source:size(set, "firstgid")
-    if id < 0 then
-      source:reject(node, "gid", "a tile of the template's tileset")
-    end
-    object.gid = first_gid_of(reading, tileset_file) + id
-  end
-  return object
-end
-
----@param reading resman.MapReading
----@param node table
----@return resman.MapObject
-local function read_object(reading, node)
-  local source, templates = reading.source, reading.templates
-  local file = source:path(node, "template")
-  if file and not templates[file] then
-    templates[file] = read_template(reading, file)
-  end
-  local object = objects.read(source, node, templates[file])
-  table.insert(reading.objects, object)
-  reading.nodes[object] = node
-  account_for(reading, node, object)
-  return object
-end
-
 ---What each kind of layer has besides the common fields.
 ---@type table<string, fun(reading: resman.MapReading, node: table, layer: resman.MapLayer)>
 local read_content = {}
@@ -157,6 +124,7 @@ local function read_layers(reading, parent, group)
       visible = source:boolean(node, "visible", true),
       opacity = source:number(node, "opacity", 1),
       tint = source:color(node, "tintcolor", false) or nil,
+      blend_mode = source:string(node, "mode", "normal"),
       offset_x = source:number(node, "offsetx", 0),
       offset_y = source:number(node, "offsety", 0),
       parallax_x = source:number(node, "parallaxx", 1),
@@ -164,23 +132,27 @@ local function read_layers(reading, parent, group)
       properties = properties.read(source, node),
       objects = {},
       _group = group,
-    }, value.layer_meta)
+    }, layer_meta)
     read_content[layers[i].kind](reading, node, layers[i])
-    account_for(reading, node, layers[i])
+    reading.reader:count_item(node, layers[i])
   end
   return layers
 end
 
 function read_content.tile(reading, node, layer)
-  local chunks = tile_data.chunks(reading.source, node, reading.map)
+  local map = reading.map
+  local chunks = tile_data.chunks(reading.source, node, map)
   table.insert(reading.pending, { layer = layer, node = node, chunks = chunks })
-  layer._is_hexagonal = reading.map.orientation == "hexagonal" or nil
+  layer.tile_width, layer.tile_height = map.tile_width, map.tile_height
+  layer._is_hexagonal, layer._is_infinite = map.orientation == "hexagonal" or nil, map.infinite
 end
 
 function read_content.object(reading, node, layer)
   layer.draw_order = reading.source:choice(node, "draworder", { "topdown", "index" })
-  for i, object in ipairs(reading.source:list(node, "objects")) do
-    layer.objects[i] = read_object(reading, object)
+  for i, object_node in ipairs(reading.source:list(node, "objects")) do
+    local object = reading.reader:read(object_node, reading.place_tile)
+    layer.objects[i], reading.nodes[object] = object, object_node
+    table.insert(reading.objects, object)
   end
 end
 
@@ -199,19 +171,26 @@ function read_content.group(reading, node, layer)
   layer.layers = read_layers(reading, node, layer)
 end
 
----An object that shows a tile has that tile's type and size, unless it has its own.
 ---@param reading resman.MapReading
 local function complete_tile_objects(reading)
   for _, object in ipairs(reading.objects) do
     local tile = object.gid and value.tile(reading.map, object.gid)
     if tile then
-      local frame = tile.frames[1] or object
-      object.type = object.type == "" and tile.details.type or object.type
-      object.w = object.w == 0 and frame.w or object.w
-      object.h = object.h == 0 and frame.h or object.h
-      reading.source.ctx:yield()
+      reading.reader:count(reading.nodes[object], tile.details.properties)
+      objects.inherit(object, tile)
     end
   end
+end
+
+---Tiled has had oblique maps since 1.12. A file with neither a version nor a skew is not from it.
+---@param source resman.TiledSource
+---@return string
+local function read_orientation(source)
+  local root = source.root
+  if root.orientation == "oblique" and (root.version or root.skewx or root.skewy) then
+    return "oblique"
+  end
+  return source:choice(root, "orientation", ORIENTATIONS)
 end
 
 ---@param source resman.TiledSource
@@ -223,12 +202,14 @@ local function read_header(source)
     height = source:count(root, "height"),
     tile_width = source:size(root, "tilewidth"),
     tile_height = source:size(root, "tileheight"),
-    orientation = source:choice(root, "orientation", ORIENTATIONS),
+    orientation = read_orientation(source),
     render_order = source:choice(root, "renderorder", RENDER_ORDERS),
     infinite = source:boolean(root, "infinite", false),
     stagger_axis = source:choice(root, "staggeraxis", { "y", "x" }),
     stagger_index = source:choice(root, "staggerindex", { "odd", "even" }),
     hex_side = source:count(root, "hexsidelength", 0),
+    skew_x = source:integer(root, "skewx", 0),
+    skew_y = source:integer(root, "skewy", 0),
     parallax_x = source:number(root, "parallaxoriginx", 0),
     parallax_y = source:number(root, "parallaxoriginy", 0),
     background = source:color(root, "backgroundcolor", false) or nil,
@@ -243,20 +224,17 @@ end
 
 ---@param ctx resman.Context
 ---@param name string
+---@param rm resman.Manager
 ---@return resman.Map
-function maps.load(ctx, name)
-  local source = Source.open(ctx, name, "map")
+function maps.load(ctx, name, rm)
+  local source = Source.open(ctx, name, "map", rm)
   local map = read_header(source)
-  local reading = {
-    source = source,
-    map = map,
-    external = {},
-    templates = {},
-    pending = {},
-    objects = {},
-    nodes = {},
-    bytes = ITEM_BYTES,
-  }
+  local reading =
+    { source = source, map = map, external = {}, pending = {}, objects = {}, nodes = {} }
+  reading.reader = ObjectReader.new(source)
+  function reading.place_tile(file, id)
+    return first_gid_of(reading, file) + id
+  end
   request_tilesets(reading)
   map.layers = read_layers(reading, source.root)
   local bytes = tile_data.decode(source, reading.pending)
@@ -266,7 +244,7 @@ function maps.load(ctx, name)
   end
   complete_tile_objects(reading)
   warn_of_unknown_tiles(reading)
-  ctx:size(bytes + reading.bytes)
+  ctx:size(bytes + reading.reader.bytes)
   return map
 end
 

@@ -34,16 +34,29 @@ function readers.bool(source, node)
   return node.value ~= "" and source:boolean(node, "value", false)
 end
 
----The file is only named, so it need not exist, or even lie inside the mounts.
 function readers.file(source, node)
-  local path, ctx = source:string(node, "value", ""), source.ctx
-  local is_inside, name = pcall(ctx.resolve, ctx, path, source.file)
-  return path ~= "" and is_inside and name or path
+  return source:mention(source:string(node, "value", ""))
 end
 
----JSON has the members' values without their types.
+---In JSON a class's members have no types, but the items of a list among them do.
+---@param source resman.TiledSource
+---@param members table
+---@return table
+local function read_members(source, members)
+  local values = {}
+  for name, member in pairs(members) do
+    if type(member) == "table" then
+      local is_list = type(member[1]) == "table" and member[1].type ~= nil
+      member = is_list and readers.list(source, { value = member }) or read_members(source, member)
+    end
+    values[name] = member
+  end
+  return values
+end
+
 function readers.class(source, node)
-  return source:table(node, "value", false) or properties.read(source, node)
+  local members = source:table(node, "value", false)
+  return members and read_members(source, members) or properties.read(source, node)
 end
 
 function readers.list(source, node)
@@ -70,7 +83,7 @@ function properties.read(source, owner, inherited)
     end
     return values
   end
-  -- Before Tiled 1.2, JSON had an object of values and another of their types.
+  -- Before Tiled 1.2, JSON had an object of values and another of their types. Lua has the first.
   local types = source:table(owner, "propertytypes", {})
   for name, value in pairs(given) do
     values[name] = read_value(source, { name = name, value = value, type = types[name] })

@@ -1,220 +1,60 @@
--- One of Tiled's files while it is read: typed access to its fields, and failures that say where.
--- A node is a table as Tiled's JSON has it, but any value in it may also be spelled as a string.
+-- One of Tiled's files while it is read. Its nodes have the shape of Tiled's JSON, whichever form
+-- the file has.
+local MapSource = require("resman.formats.map.source")
 local convert_xml = require("resman.formats.tiled.xml")
-local failure = require("resman.support.failure")
-local locate = require("resman.formats.locate")
+local late = require("resman.support.late")
 
----@class resman.TiledSource
----@field ctx resman.Context
----@field file string
+local convert_lua = late("resman.formats.tiled.lua_export")
+
+---@class resman.TiledSource: resman.MapSource
 ---@field root table
-local Source = {}
+local Source = setmetatable({}, MapSource)
 Source.__index = Source
 
 local JSON_EXTENSIONS = { json = true, tmj = true, tsj = true, tj = true }
-local BOOLEANS = { [true] = true, [false] = false, [1] = true, [0] = false }
-local BOOLEAN_WORDS = { ["true"] = true, ["false"] = false, ["1"] = true, ["0"] = false }
-local LARGEST = 2 ^ 31 - 1
-
----@param value any
----@return string
-local function quote(value)
-  return "'" .. tostring(value):sub(1, 80):gsub("%c", "?") .. "'"
-end
 
 ---@param ctx resman.Context
 ---@param file string
 ---@param kind "map"|"tileset"|"template"
+---@param rm? resman.Manager without which no Lua is run
 ---@return resman.TiledSource
-function Source.open(ctx, file, kind)
-  local self = setmetatable({ ctx = ctx, file = file }, Source)
+function Source.open(ctx, file, kind, rm)
+  local self = setmetatable(MapSource.new(ctx, file), Source) --[[@as resman.TiledSource]]
+  local extension = file:lower():match("%.(%w+)$")
   local found
-  if JSON_EXTENSIONS[file:lower():match("%.(%w+)$")] then
+  if JSON_EXTENSIONS[extension] then
     self.root = ctx:json(file)
     if type(self.root) ~= "table" then
       self:fail({}, "this is no Tiled %s", kind)
     end
     found = self:string(self.root, "type", kind)
+  elseif extension == "lua" and rm then
+    self.root = convert_lua(rm, self)
+    found = self.root.layers and "map" or self.root.tilewidth and "tileset" or "data file"
   else
     local node = ctx:xml(file)
     self.root, found = convert_xml(ctx, node), node.tag
   end
   if found ~= kind then
-    self:fail(self.root, "this is a %s, not a Tiled %s", quote(found), kind)
+    self:fail(self.root, "this is a %s, not a Tiled %s", self.quote(found), kind)
   end
   return self
 end
 
----The file, and as much as is known of where the node is in it.
+---Whether a field points to a file inside the editor, such as the tileset of AutoMapping's rules.
 ---@param node table
----@return string
-function Source:place(node)
-  local place = type(node.line) == "number" and self.file .. ":" .. node.line or self.file
-  if type(node.name) == "string" and node.name ~= "" then
-    return place .. ": " .. quote(node.name)
-  end
-  return place
-end
-
----@param node table
----@param format string
----@param ... any
----@return any never
-function Source:fail(node, format, ...)
-  return failure.raise(self:place(node) .. ": " .. format:format(...), "invalid")
-end
-
----@param node table
----@param message string
-function Source:warn(node, message)
-  local name = type(node.name) == "string" and node.name ~= "" and quote(node.name) .. ": " or ""
-  self.ctx:warn(name .. message, { file = self.file, line = node.line })
-end
-
----@param node table
----@param key any
----@param expected string
----@return any never
-function Source:reject(node, key, expected)
-  local value = node[key]
-  if value == nil then
-    self:fail(node, "%s is missing", key)
-  end
-  local shown = type(value) == "table" and "a list or object"
-    or quote(type(value) == "userdata" and "null" or value)
-  return self:fail(node, "%s must be %s, not %s", key, expected, shown)
-end
-
----What a file unpacks to is held to the same limit as a file.
----@param node table
----@param bytes number
----@param what string
-function Source:check_size(node, bytes, what)
-  local limit = self.ctx:limit("file_bytes")
-  if bytes > limit then
-    local format = "%s: %s take %.0f bytes, more than limits.file_bytes (%.0f)"
-    failure.raise(format:format(self:place(node), what, bytes, limit), "limit")
-  end
-end
-
----Whether the field is there, and is not JSON's null.
----@param node table
----@param key any
+---@param key string
 ---@return boolean
-function Source.has(node, key)
-  return node[key] ~= nil and type(node[key]) ~= "userdata"
-end
-
----Makes a method that reads a field. Without a default, the field must be there.
----@param expected string
----@param parse fun(value: any): any nil if it is no such value
----@return fun(self: resman.TiledSource, node: table, key: any, default: any?): any
-local function field_reader(expected, parse)
-  return function(self, node, key, default)
-    if default ~= nil and not Source.has(node, key) then
-      return default
-    end
-    local value = parse(node[key])
-    if value == nil then
-      self:reject(node, key, expected)
-    end
-    return value
-  end
-end
-
----A whole number comes out as an integer, however it was spelled.
----@param value any
----@return number?
-local function to_number(value)
-  if type(value) == "string" then
-    value = not value:find("[^%d%s.eE+-]") and tonumber(value)
-  end
-  if type(value) == "number" and math.abs(value) < math.huge then
-    return value % 1 == 0 and math.floor(value) or value
-  end
-end
-
----@param lowest integer
----@param highest number
-local function integer_reader(lowest, highest)
-  return field_reader(("a whole number from %.0f to %.0f"):format(lowest, highest), function(value)
-    local number = to_number(value)
-    return number and number % 1 == 0 and number >= lowest and number <= highest and number or nil
-  end)
-end
-
-Source.number = field_reader("a number", to_number)
-Source.integer = integer_reader(-LARGEST - 1, LARGEST)
-Source.count = integer_reader(0, LARGEST)
-Source.size = integer_reader(1, LARGEST)
-Source.gid = integer_reader(0, 2 ^ 32 - 1)
-
-Source.string = field_reader("text", function(value)
-  return type(value) == "string" and value or nil
-end)
-
-Source.table = field_reader("a list or object", function(value)
-  return type(value) == "table" and value or nil
-end)
-
-Source.boolean = field_reader("true or false", function(value)
-  if type(value) == "string" then
-    return BOOLEAN_WORDS[value:lower()]
-  end
-  return BOOLEANS[value]
-end)
-
-Source.color = field_reader("a colour, #RRGGBB or #AARRGGBB", function(value)
-  local digits = type(value) == "string" and value:match("^#?(%x+)$") or ""
-  local a, r, g, b = (#digits == 6 and "ff" .. digits or digits):match("^(..)(..)(..)(..)$")
-  return a and { tonumber(r, 16), tonumber(g, 16), tonumber(b, 16), tonumber(a, 16) }
-end)
-
----@param node table
----@param key string
----@param choices string[] the first is the default
----@return string
-function Source:choice(node, key, choices)
-  local value = self:string(node, key, "")
-  for _, choice in ipairs(choices) do
-    if value == choice or value == "" then
-      return choice
-    end
-  end
-  return self:reject(node, key, "one of " .. table.concat(choices, ", "))
-end
-
----A list of nodes, which is empty if the field is missing.
----@param node table
----@param key string
----@return table[]
-function Source:list(node, key)
-  local list = self:table(node, key, {})
-  for index, item in pairs(list) do
-    if type(index) ~= "number" or type(item) ~= "table" then
-      self:fail(node, "%s must be a list of objects", key)
-    end
-  end
-  return list
-end
-
----The name of the file that a field points to, or nil if the field is missing or empty.
----@param node table
----@param key string
----@return string?
-function Source:path(node, key)
-  local path = self:string(node, key, "")
-  if path:find("\0", 1, true) then
-    self:reject(node, key, "a path")
-  end
-  return path ~= "" and locate(self.ctx, path, { file = self.file, line = node.line }) or nil
+function Source:is_built_in(node, key)
+  local scheme = self:string(node, key, ""):match("^(%l*):.")
+  return scheme == "" or scheme == "qrc" or scheme == "ext"
 end
 
 ---The name of the node's image, with a dye that clears its transparent colour.
 ---@param node table
 ---@return string?
 function Source:image(node)
-  local name = self:path(node, "image")
+  local name = not self:is_built_in(node, "image") and self:path(node, "image") or nil
   if not name and node.image_is_embedded then
     self:fail(node, "an image inside the file is not supported; save it as a file of its own")
   end
@@ -224,10 +64,10 @@ end
 
 ---Tiled has called it `type`, then `class`, and for tiles and objects `type` again.
 ---@param node table
----@param default string
 ---@return string
-function Source:class(node, default)
-  return self:string(node, "type", self:string(node, "class", default))
+function Source:class(node)
+  local class = self:string(node, "type", "")
+  return class ~= "" and class or self:string(node, "class", "")
 end
 
 return Source

@@ -1,11 +1,10 @@
 -- Reads the cells of tile layers, in every encoding.
-local cells = require("resman.formats.tiled.cells")
+local cells = require("resman.formats.map.cells")
 local failure = require("resman.support.failure")
 
 local tile_data = {}
 
 local CELL_BYTES = 4
-local CELLS_BETWEEN_PAUSES = 4096
 
 ---A tile layer whose cells are still to be decoded.
 ---@class resman.PendingLayer
@@ -44,40 +43,13 @@ end
 
 ---@param source resman.TiledSource
 ---@param node table
----@param list any[]
----@return string
-local function pack(source, node, list)
-  local packed, pieces = {}, {}
-  for first = 1, #list, CELLS_BETWEEN_PAUSES do
-    local piece = {}
-    for i = first, math.min(first + CELLS_BETWEEN_PAUSES - 1, #list) do
-      local given = list[i]
-      if not packed[given] then
-        local cell = source:gid({ name = node.name, line = node.line, gid = given }, "gid")
-        packed[given] = string.char(
-          cell % 0x100,
-          math.floor(cell / 0x100) % 0x100,
-          math.floor(cell / 0x10000) % 0x100,
-          math.floor(cell / 0x1000000)
-        )
-      end
-      piece[i - first + 1] = packed[given]
-    end
-    pieces[#pieces + 1] = table.concat(piece)
-    source.ctx:yield()
-  end
-  return table.concat(pieces)
-end
-
----@param source resman.TiledSource
----@param node table
 ---@param format resman.Codec
 ---@param data string
 ---@param max_bytes? integer
 ---@return string
 local function decode(source, node, format, data, max_bytes)
   local bytes, message, code = source.ctx:decode(format, data, max_bytes)
-  return failure.unwrap(bytes, message and source:place(node) .. ": " .. message, code)
+  return failure.unwrap(bytes, message and source:place(node) .. message, code)
 end
 
 ---@param source resman.TiledSource
@@ -87,7 +59,9 @@ end
 ---@return string
 local function unpack_chunk(source, node, data, size)
   if type(data) == "table" then
-    return pack(source, node, data)
+    return cells.pack(source.ctx, data, #data, function(given)
+      return source:gid({ name = node.name, line = node.line, gid = given }, "gid")
+    end)
   elseif type(data) ~= "string" then
     source:fail(node, "the layer has no data")
   end

@@ -1,7 +1,7 @@
 -- Tilesets, in a file of their own or inside a map. Reading one only requests its images, so that
 -- those of a whole map load side by side.
+local ObjectReader = require("resman.formats.tiled.object_reader")
 local Source = require("resman.formats.tiled.source")
-local objects = require("resman.formats.tiled.objects")
 local properties = require("resman.formats.tiled.properties")
 
 ---What a tileset says about one tile.
@@ -10,6 +10,7 @@ local properties = require("resman.formats.tiled.properties")
 ---@field properties table<string, any>
 ---@field objects resman.MapObject[] its collision shapes
 ---@field animation? { id: integer, duration: number }[]
+---@field data? string from LDtk
 ---@field image? any in a collection of images
 ---@field x? integer these four choose a part of `image`
 ---@field y? integer
@@ -29,6 +30,12 @@ local properties = require("resman.formats.tiled.properties")
 ---@field properties table<string, any>
 ---@field imageset? any unless it is a collection of images
 ---@field tiles table<integer, resman.Tile> by id, from 0; only those that the file mentions
+---@field image? any LDtk's have this and the next four in place of `imageset`
+---@field columns? integer
+---@field count? integer
+---@field margin? integer
+---@field spacing? integer
+---@field _is_built_in? boolean its pictures are inside the editor, so it draws nothing
 
 local tilesets = {}
 
@@ -56,12 +63,13 @@ end
 
 ---@param source resman.TiledSource
 ---@param node table
+---@param reader resman.ObjectReader
 ---@return resman.Tile
-local function read_tile(source, node)
-  local tile = { type = source:class(node, ""), properties = properties.read(source, node) }
+local function read_tile(source, node, reader)
+  local tile = { type = source:class(node), properties = properties.read(source, node) }
   tile.objects = {}
   for i, shape in ipairs(source:list(source:table(node, "objectgroup", {}), "objects")) do
-    tile.objects[i] = objects.read(source, shape)
+    tile.objects[i] = reader:read(shape)
   end
   tile.animation = read_animation(source, node, tile.properties)
   local image = source:image(node)
@@ -97,8 +105,9 @@ end
 
 ---@param source resman.TiledSource
 ---@param node table
+---@param reader resman.ObjectReader
 ---@return resman.Tileset
-function tilesets.read(source, node)
+function tilesets.read(source, node, reader)
   local image, offset = source:image(node), source:table(node, "tileoffset", {})
   local read_side = image and source.size or source.count
   local tileset = {
@@ -113,6 +122,7 @@ function tilesets.read(source, node)
     fill_mode = source:choice(node, "fillmode", { "stretch", "preserve-aspect-fit" }),
     properties = properties.read(source, node),
     tiles = {},
+    _is_built_in = source:is_built_in(node, "image") or nil,
   }
   tileset.imageset = image
     and source.ctx:request("imageset", image, {
@@ -122,18 +132,27 @@ function tilesets.read(source, node)
       spacing = source:count(node, "spacing", 0),
     })
   for _, tile in ipairs(tile_nodes(source, node)) do
-    tileset.tiles[source:count(tile, "id")] = read_tile(source, tile)
+    tileset.tiles[source:count(tile, "id")] = read_tile(source, tile, reader)
     source.ctx:yield()
   end
   return tileset
 end
 
+---Stands in for a tileset whose file is inside the editor.
+---@param source resman.TiledSource
+---@return resman.Tileset
+function tilesets.built_in(source)
+  local node = { tilewidth = 0, tileheight = 0, image = ":/" }
+  return tilesets.read(source, node, ObjectReader.new(source))
+end
+
 ---@param ctx resman.Context
 ---@param name string
+---@param rm resman.Manager
 ---@return resman.Tileset
-function tilesets.load(ctx, name)
-  local source = Source.open(ctx, name, "tileset")
-  return tilesets.read(source, source.root)
+function tilesets.load(ctx, name, rm)
+  local source = Source.open(ctx, name, "tileset", rm)
+  return tilesets.read(source, source.root, ObjectReader.new(source))
 end
 
 return tilesets

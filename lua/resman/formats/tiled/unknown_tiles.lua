@@ -1,7 +1,7 @@
 -- Warns of cells and objects that would draw nothing, because no tileset has their tile.
 local failure = require("resman.support.failure")
-local gids = require("resman.formats.tiled.gids")
-local value = require("resman.formats.tiled.value")
+local gids = require("resman.formats.map.gids")
+local value = require("resman.formats.map.value")
 
 local BYTES_BETWEEN_PAUSES = 1024
 
@@ -17,7 +17,9 @@ end
 ---@return string? flaw
 local function flaw_of(map, gid)
   local tileset, id = value.find_tileset(map, gid)
-  if not (tileset and value.has_tile(tileset, id)) then
+  if tileset and tileset._is_built_in then
+    return nil
+  elseif not (tileset and value.has_tile(tileset, id)) then
     return ("has the gid %d, which is in no tileset"):format(gid)
   end
   for _, step in ipairs(tileset.tiles[id] and tileset.tiles[id].animation or {}) do

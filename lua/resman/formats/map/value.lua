@@ -1,47 +1,20 @@
--- What a loaded map and its layers can do.
-local cells = require("resman.formats.tiled.cells")
+-- What a loaded map can do, whichever editor made it.
 local check = require("resman.support.check")
-local gids = require("resman.formats.tiled.gids")
-
----@class resman.MapLayer
----@field id integer
----@field name string
----@field class string
----@field kind "tile"|"object"|"image"|"group"
----@field visible boolean
----@field opacity number
----@field tint? integer[]
----@field offset_x number
----@field offset_y number
----@field parallax_x number
----@field parallax_y number
----@field properties table<string, any>
----@field objects resman.MapObject[]
----@field x integer these four bound a tile layer's cells
----@field y integer
----@field width integer
----@field height integer
----@field draw_order? string of an object layer
----@field image? any of an image layer
----@field repeat_x? boolean
----@field repeat_y? boolean
----@field layers? resman.MapLayer[] of a group
----@field _group? resman.MapLayer that it is in
----@field _cells? resman.Cells
----@field _is_hexagonal? boolean
-local Layer = {}
+local gids = require("resman.formats.map.gids")
 
 ---@class resman.Map
 ---@field width integer
 ---@field height integer
 ---@field tile_width integer
 ---@field tile_height integer
----@field orientation "orthogonal"|"isometric"|"staggered"|"hexagonal"
+---@field orientation "orthogonal"|"isometric"|"staggered"|"hexagonal"|"oblique"
 ---@field render_order string
 ---@field infinite boolean
 ---@field stagger_axis "x"|"y"
 ---@field stagger_index "odd"|"even"
 ---@field hex_side integer
+---@field skew_x integer
+---@field skew_y integer
 ---@field parallax_x number
 ---@field parallax_y number
 ---@field background? integer[]
@@ -49,6 +22,7 @@ local Layer = {}
 ---@field properties table<string, any>
 ---@field layers resman.MapLayer[]
 ---@field tilesets { first_gid: integer, tileset: resman.Tileset }[] by rising `first_gid`
+---@field level? resman.Level from LDtk, where nothing is drawn outside its size
 ---@field _tiles table<integer, resman.MapTile> by gid, made on first use
 local Map = {}
 
@@ -56,34 +30,12 @@ local Map = {}
 ---@class resman.MapTile
 ---@field tileset resman.Tileset
 ---@field details resman.Tile
+---@field still resman.Frame its own picture, which an animation need not show
 ---@field frames (resman.Frame|false)[] one, unless it is animated
 ---@field ends number[] when each step of the animation ends, in milliseconds
+---@field stops? boolean at its last step
 
-local value = {
-  map_meta = { __index = Map, __metatable = "a map" },
-  layer_meta = { __index = Layer, __metatable = "a layer" },
-}
-
----@param x number
----@param y number
----@return integer gid 0 where there is no tile
----@return boolean horizontal
----@return boolean vertical
----@return boolean diagonal
----@return boolean? turned only on a hexagonal map
-function Layer:get(x, y)
-  if not self._cells then
-    check.misuse("the layer '%s' is of kind %s, and has no tiles", self.name, self.kind)
-  end
-  check.number(x, "x")
-  check.number(y, "y")
-  local gid, horizontal, vertical, diagonal, turned =
-    gids.split(cells.get(self._cells, math.floor(x), math.floor(y)))
-  if self._is_hexagonal then
-    return gid, horizontal, vertical, diagonal, turned
-  end
-  return gid, horizontal, vertical, diagonal
-end
+local value = { map_meta = { __index = Map, __metatable = "a map" } }
 
 ---@param layers resman.MapLayer[]
 ---@param name string
@@ -105,10 +57,26 @@ function Map:layer(name)
   return find_layer(self.layers, name)
 end
 
+---LDtk counts the tiles that the image's edge cuts off too, so its sheets are no imagesets.
+---@param tileset resman.Tileset
+---@param id integer
+---@return resman.Frame|false
+local function cut_from_sheet(tileset, id)
+  local size, width, height = tileset.tile_width, tileset.image:size()
+  local x = tileset.margin + id % tileset.columns * (size + tileset.spacing)
+  local y = tileset.margin + math.floor(id / tileset.columns) * (size + tileset.spacing)
+  local frame = { image = tileset.image, x = x, y = y, ox = 0, oy = 0, duration = 0 }
+  frame.w, frame.h, frame.flip_x = math.min(size, width - x), math.min(size, height - y), false
+  return id < tileset.count and frame.w > 0 and frame.h > 0 and frame
+end
+
 ---@param tileset resman.Tileset
 ---@param id integer
 ---@return boolean
 function value.has_tile(tileset, id)
+  if tileset.image then
+    return cut_from_sheet(tileset, id) ~= false
+  end
   local tile = tileset.tiles[id]
   return tile ~= nil and tile.image ~= nil or tileset.imageset ~= nil and id < #tileset.imageset
 end
@@ -119,7 +87,9 @@ end
 ---@param id integer
 ---@return resman.Frame|false
 local function make_frame(map, tileset, id)
-  if not value.has_tile(tileset, id) then
+  if tileset.image then
+    return cut_from_sheet(tileset, id)
+  elseif not value.has_tile(tileset, id) then
     return false
   end
   local tile = tileset.tiles[id]
@@ -170,7 +140,8 @@ function value.tile(map, gid)
   end
   local details = tileset.tiles[id] or { type = "", properties = {}, objects = {} }
   ---@type resman.MapTile
-  local tile = { tileset = tileset, details = details, frames = { still }, ends = {} }
+  local tile =
+    { tileset = tileset, details = details, still = still, frames = { still }, ends = {} }
   for i, step in ipairs(details.animation or {}) do
     local frame = make_frame(map, tileset, step.id)
     if frame then
@@ -178,6 +149,10 @@ function value.tile(map, gid)
     end
     tile.frames[i] = frame
     tile.ends[i] = (tile.ends[i - 1] or 0) + math.floor(step.duration * 1000 + 0.5)
+    if step.duration == 0 then -- as in Tiled
+      tile.stops = true
+      break
+    end
   end
   map._tiles[gid] = tile
   return tile
@@ -191,7 +166,8 @@ function value.frame(tile, time)
   local length = ends[#ends] or 0
   if length > 0 then
     -- A time that was meant to be a step's start may have been rounded to just below it.
-    local now = (time * 1000 + 1e-6) % length
+    local now = time * 1000 + 1e-6
+    now = tile.stops and now or now % length
     while step < #ends and ends[step] <= now do
       step = step + 1
     end
@@ -216,6 +192,5 @@ function Map:tile(gid, time)
 end
 
 check.guard_methods(Map, value.map_meta.__metatable, "a map", "map")
-check.guard_methods(Layer, value.layer_meta.__metatable, "a layer", "layer")
 
 return value

@@ -18,4 +18,15 @@ function gids.split(cell)
     cell % 0x20000000 >= 0x10000000
 end
 
+---@param gid integer
+---@param horizontal? boolean
+---@param vertical? boolean
+---@param diagonal? boolean
+---@param turned? boolean
+---@return integer cell
+function gids.join(gid, horizontal, vertical, diagonal, turned)
+  local flips = (horizontal and 8 or 0) + (vertical and 4 or 0)
+  return gid + (flips + (diagonal and 2 or 0) + (turned and 1 or 0)) * 0x10000000
+end
+
 return gids

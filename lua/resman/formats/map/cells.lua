@@ -2,6 +2,7 @@
 --
 -- A layer is a set of chunks: one, unless the map is infinite. They are filed in a grid of squares
 -- as large as the largest of them, so a look-up is quick and empty space costs nothing.
+-- Strings cannot change, so what a game sets is kept beside them.
 local byte, min, max = string.byte, math.min, math.max
 
 ---@class resman.Chunk
@@ -19,10 +20,41 @@ local byte, min, max = string.byte, math.min, math.max
 ---@field square_w integer
 ---@field square_h integer
 ---@field squares resman.Chunk[][][] by the y and x of their first cell
+---@field edits? integer[][] by y and x
 
 local cells = {}
 
 local NONE = {}
+local CELLS_BETWEEN_PAUSES = 4096
+
+---The data of a chunk, from a table that has a value for each of its cells. Nil stands for 0.
+---@param ctx resman.Context
+---@param list table by the cell's number, from 1
+---@param count integer
+---@param to_cell? fun(given: any): integer checks a value, and is called once for each that occurs
+---@return string
+function cells.pack(ctx, list, count, to_cell)
+  local packed, pieces = { [0] = "\0\0\0\0" }, {}
+  for first = 1, count, CELLS_BETWEEN_PAUSES do
+    local piece = {}
+    for i = first, min(first + CELLS_BETWEEN_PAUSES - 1, count) do
+      local given = list[i] == nil and 0 or list[i]
+      if not packed[given] then
+        local cell = to_cell and to_cell(given) or given
+        packed[given] = string.char(
+          cell % 0x100,
+          math.floor(cell / 0x100) % 0x100,
+          math.floor(cell / 0x10000) % 0x100,
+          math.floor(cell / 0x1000000)
+        )
+      end
+      piece[i - first + 1] = packed[given]
+    end
+    pieces[#pieces + 1] = table.concat(piece)
+    ctx:yield()
+  end
+  return table.concat(pieces)
+end
 
 ---@param grid resman.Cells
 ---@param chunk resman.Chunk
@@ -61,6 +93,10 @@ end
 ---@param y integer
 ---@return integer
 function cells.get(grid, x, y)
+  local edited = grid.edits and (grid.edits[y] or NONE)[x]
+  if edited then
+    return edited
+  end
   local row = grid.squares[y - y % grid.square_h] or NONE
   local chunks = row[x - x % grid.square_w] or NONE
   for i = #chunks, 1, -1 do
@@ -73,6 +109,22 @@ function cells.get(grid, x, y)
     end
   end
   return 0
+end
+
+---The bounds grow to hold the cell.
+---@param grid resman.Cells
+---@param x integer
+---@param y integer
+---@param cell integer
+function cells.set(grid, x, y, cell)
+  grid.edits = grid.edits or {}
+  grid.edits[y] = grid.edits[y] or {}
+  grid.edits[y][x] = cell
+  if grid.left == grid.right then
+    grid.left, grid.right, grid.top, grid.bottom = x, x, y, y
+  end
+  grid.left, grid.right = min(grid.left, x), max(grid.right, x + 1)
+  grid.top, grid.bottom = min(grid.top, y), max(grid.bottom, y + 1)
 end
 
 return cells
