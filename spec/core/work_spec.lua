@@ -225,6 +225,31 @@ for _, threads in ipairs { 0, 2 } do
       assert.same(list, handle.value[1])
     end)
 
+    it("makes one large table at a time, when the frame's time is up", function()
+      rm:configure { frame_time = 0 }
+      local handle = request(function()
+        local lists = {}
+        for i = 1, 8 do
+          lists[i] = {}
+          for j = 1, 65536 do
+            lists[i][j] = true
+          end
+        end
+        return lists
+      end)
+      local most = 0
+      collectgarbage("stop")
+      support.defer(function()
+        collectgarbage("restart")
+      end)
+      while handle.state == "loading" do
+        local before = collectgarbage("count")
+        rm:update()
+        most = math.max(most, collectgarbage("count") - before)
+      end
+      assert.is_true(most >= 512 and most < 1500)
+    end)
+
     it("lets a short load, and short work, pass work that never ends", function()
       local endless = {}
       for i = 1, 3 do
@@ -283,6 +308,25 @@ describe("ctx:work on one worker #threads", function()
 end)
 
 describe("ctx:work", function()
+  it("leaves a table that would not fit in this frame to the next", function()
+    local rm, request = manager { frame_time = 0.002 }
+    local handle = request(function()
+      local list = {}
+      for i = 1, 200000 do
+        list[i] = true
+      end
+      return { list = list }
+    end)
+    local core, pump, ends_early = rm._core, rm._core.pump, false
+    function core.pump(...)
+      local was_busy = pump(...)
+      ends_early = ends_early or not was_busy and handle.state == "loading"
+      return was_busy
+    end
+    update_until_done(rm, handle)
+    assert.same({ true, 200000 }, { ends_early, #handle.value[1].list })
+  end)
+
   it("leaves nothing when memory runs out #faults", function()
     local rm = support.manager {}
     rm:register("work", {

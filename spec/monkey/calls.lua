@@ -43,7 +43,8 @@ local METHODS = {
     read(name) text(name) json(name) xml(name)node decode(format,word,number?) get(name)handle
     request(type,name,params?)handle try(name)handle resolve(name,name?) exists(name) limit(word)
     next()handle warn(word,node?) yield() size(number) image(size,size,rgba)product
-    sprite()builder ]],
+    sprite()builder list(glob) link(name)handle link(type,name,params?)handle work(echo,any,any?)
+    decode(container,contents)handle ]],
   builder = [[
     image(picture)handle imageset(word,picture,size,size,cutting?) event(word,any)
     animation(action,direction,steps,number?) columns(word) shift(number,number)

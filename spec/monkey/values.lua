@@ -19,7 +19,14 @@ local OTHERS = "a.thing b.thing waves.json effect.xml ui.ttf meadow/map.tmx @gro
 local CHOICES = {
   action = words("stand walk attack dead"),
   boolean = { true, false },
+  container = words("image json xml"),
+  contents = { "[1]", "<a/>", require("spec.support.png")(2, 2, { 1, 2, 3, 4 }) },
   direction = words("down up left right default"),
+  echo = {
+    function(...)
+      return ...
+    end,
+  },
   event = words("loaded failed reloaded freed end loop say ground"),
   figure = words(FIGURES),
   format = words("base64 zlib gzip zstd csv"),

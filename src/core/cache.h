@@ -34,6 +34,7 @@ struct loads {
     struct load *running; /* the innermost one whose step is on the stack */
     enum view view;       /* that load's, or else VIEW_CURRENT */
     double deadline;      /* when its step should pause */
+    bool is_cut_short;    /* the first load waits for a new frame */
     struct heap ready;
     size_t count[2];              /* by view */
     uint64_t arrivals, urgencies; /* the last one given out of each */

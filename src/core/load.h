@@ -20,6 +20,7 @@ struct turn {
     unsigned steps;
     bool was_told_to_pause; /* in the step that is running */
     bool has_ever_paused;
+    bool has_put_off; /* a piece of work, until the next frame */
 };
 
 struct load {

@@ -84,6 +84,13 @@ bool load_should_pause(struct load *load) {
     return load->turn.was_told_to_pause;
 }
 
+bool load_should_pause_before(struct load *load, double seconds) {
+    struct loads *loads = &load->cache->loads;
+    load->turn.has_put_off = !load->turn.has_put_off && clock_seconds() + seconds > loads->deadline;
+    loads->is_cut_short = load->turn.has_put_off;
+    return load->turn.has_put_off;
+}
+
 enum step load_answer(const struct load *load) {
     if (load->error.code)
         return STEP_FAILED;

@@ -58,6 +58,10 @@ bool load_warn(struct load *load, const char *format, ...) PRINTF_LIKE(2, 3);
  * is told so lets its equals have their turn. */
 bool load_should_pause(struct load *load);
 
+/* The same, before a piece of work that cannot be split. If that does not fit, the frame's loading
+ * ends here, and the answer is false the next time, when the work has a frame to itself. */
+bool load_should_pause_before(struct load *load, double seconds);
+
 /* Replaces the loader, whose state is cleared after this step, and returns the new one's state.
  * The step then answers STEP_PAUSED. */
 void *load_hand_over(struct load *load, const struct loader *loader);

@@ -45,12 +45,14 @@ bool schedule_pump(struct cache *cache, double deadline, bool may_sleep) {
     uint64_t ended = cache->loads.ended;
     bool busy = true;
     cache->loads.deadline = deadline;
+    cache->loads.is_cut_short = false;
     do {
         bool had_threads = workers_have_threads(cache->workers);
         busy = advance(cache, last_of(0));
         workers_wake(cache->workers);
         busy = busy || had_threads != workers_have_threads(cache->workers) ||
                (may_sleep && workers_wait(cache->workers, deadline));
+        busy = busy && !cache->loads.is_cut_short;
     } while (busy && cache->loads.ended == ended && clock_seconds() < deadline);
     cache->loads.deadline = INFINITY;
     return busy;

@@ -4,7 +4,8 @@
 #include "core/load.h"
 
 /* Steps loads until one ends or `deadline` passes, but at least once. With `may_sleep` it waits
- * for the workers too. Returns false if there was nothing to do. No load may be running. */
+ * for the workers too. Returns false if there was nothing to do, or nothing that fits. No load may
+ * be running. */
 bool schedule_pump(struct cache *cache, double deadline, bool may_sleep);
 
 /* An urgency above all before it. */

@@ -48,6 +48,31 @@ local function find_missing(message)
     or message:match("no id (@.-) is defined")
 end
 
+---@param self resman.Scan
+---@param message string
+---@param from string the node that has met the failure
+local function report_failure(self, message, from)
+  self:report("error", message)
+  local missing = find_missing(message)
+  if missing then
+    self.graph.missing[missing] = true
+    self.graph:link(from, missing)
+  end
+end
+
+---A link's file is loaded in its own turn. One without a file is broken, unless its type needs none.
+---@param self resman.Scan
+local function try_loose_links(self)
+  local links = self.graph.loose_links
+  self.graph.loose_links = {}
+  for _, link in ipairs(links) do
+    local _, message = link.to:load()
+    if message then
+      report_failure(self, message, link.from)
+    end
+  end
+end
+
 ---@param name string as for `get`
 ---@return string node
 function Scan:load(name)
@@ -63,20 +88,11 @@ function Scan:load(name)
     return root
   end
 
-  local function note_failure(message)
-    self:report("error", message)
-    local missing = find_missing(message)
-    if missing then
-      graph.missing[missing] = true
-      graph:link(file or root, missing)
-    end
-  end
-
   local handle, message = self.rm:create(name)
   if handle then
     handle:load()
   else
-    note_failure(message)
+    report_failure(self, message, file or root)
   end
   local handles = handle and levels_of(self.rm, handle) or {}
   handles[#handles + 1] = handle
@@ -86,10 +102,11 @@ function Scan:load(name)
     end
     graph:add(each, is_id and root or nil)
     if each.error then
-      note_failure(each.error)
+      report_failure(self, each.error, file or root)
     end
     each:release()
   end
+  try_loose_links(self)
   self.rm:update()
   return root
 end

@@ -70,9 +70,13 @@ function actions.list(rm, _, glob)
 end
 
 ---@param rm resman.Manager
-function actions.link(rm, _, ...)
+---@param record resman.Record
+function actions.link(rm, record, ...)
   local type_name, name, values = identify.read_arguments(rm, ...)
-  return unwrap(identify.open(rm, type_name, name, values, false, true))
+  local handle = unwrap(identify.open(rm, type_name, name, values, false, true))
+  record.links = record.links or {}
+  table.insert(record.links, handle)
+  return handle
 end
 
 ---@param rm resman.Manager

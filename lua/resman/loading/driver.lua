@@ -20,6 +20,7 @@ local names = require("resman.support.names")
 ---@field loader? resman.Loader the one that is running, and in the end the one in front
 ---@field behind? table<resman.Loader, true> those that `ctx:next` has run
 ---@field made { [1]: resman.Loader, [2]: any }[] each value that a loader returned
+---@field links? resman.Handle[] what `ctx:link` gave, for the command to follow
 ---@field bytes_read integer
 ---@field size? number
 ---@field value any
@@ -136,6 +137,9 @@ local function finish_value(record, value)
   end
   if record.behind then
     kept.behind = record.behind
+  end
+  if record.links then
+    kept.links = record.links
   end
   record.core.finish_value(record.size or record.bytes_read, in_use, kept, on_swap)
 end

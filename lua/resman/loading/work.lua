@@ -40,7 +40,8 @@ local function new_order(action)
       check.misuse(format, name)
     end
   end
-  if sandbox then
+  if caller.is_mods(action) then
+    assert(sandbox, "a mod's function has no prologue")
     order.modules, order.has_no_globals = MOD_MODULES, sandbox.id == ""
   else
     order.path, order.cpath = package.path, package.cpath

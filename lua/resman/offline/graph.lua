@@ -6,6 +6,7 @@ local sorted_keys = require("resman.support.sorted_keys")
 ---@class resman.Graph
 ---@field missing table<string, true> the nodes that are referred to, and do not exist
 ---@field decoded table<string, true> the files that have loaded as images
+---@field loose_links { from: string, to: resman.Handle }[] what `ctx:link` gave that has no file
 ---@field private rm resman.Manager
 ---@field private forward table<string, table<string, true>>
 ---@field private backward table<string, table<string, true>>
@@ -16,6 +17,7 @@ local Graph = {}
 ---@return resman.Graph
 function Graph.new(rm)
   local graph = { rm = rm, missing = {}, decoded = {}, forward = {}, backward = {}, visited = {} }
+  graph.loose_links = {}
   return setmetatable(graph, { __index = Graph })
 end
 
@@ -33,6 +35,20 @@ function Graph:link(from, to)
   if from ~= to then
     self.forward[from], self.backward[to] = self.forward[from] or {}, self.backward[to] or {}
     self.forward[from][to], self.backward[to][from] = true, true
+  end
+end
+
+---@param handle resman.Handle which is loaded
+---@param node string
+function Graph:add_links(handle, node)
+  local record = self.rm._core.peek_record(handle)
+  for _, link in ipairs(record and record.links or {}) do
+    local file = self:file_of(link.name)
+    if file then
+      self:link(node, file)
+    else
+      table.insert(self.loose_links, { from = node, to = link })
+    end
   end
 end
 
@@ -63,6 +79,7 @@ function Graph:add(handle, from)
   end
   if handle.state == "loaded" then
     self.decoded[node] = self.decoded[node] or handle.type == "image" or nil
+    self:add_links(handle, node)
     for _, dependency in ipairs(handle:dependencies()) do
       self:add(dependency, node)
     end

@@ -10,8 +10,10 @@
 #include <string.h>
 
 enum {
-    LONG_STRING = 64,        /* from this length on, a string is copied only once */
-    BYTES_A_BATCH = 4 << 10, /* of items, between looks at the clock */
+    LONG_STRING = 64,           /* from this length on, a string is copied only once */
+    BYTES_A_BATCH = 4 << 10,    /* between looks at the clock */
+    LARGE_VALUE = 256 << 10,    /* in bytes */
+    BYTES_A_SECOND = 500000000, /* at which Lua fills new memory, on the slow side */
     LAST_KEY = 0,
     STACK_SLOTS = 8,
 };
@@ -38,10 +40,11 @@ union detail {
     } table;
 };
 
-static bool should_pause(struct load *load, size_t offset, size_t *last_look) {
-    if (!load || offset - *last_look < BYTES_A_BATCH)
+/* `bytes` is a count of the work done, in items and in room for tables. */
+static bool should_pause(struct load *load, size_t bytes, size_t *last_look) {
+    if (!load || bytes - *last_look < BYTES_A_BATCH)
         return false;
-    *last_look = offset;
+    *last_look = bytes;
     return load_should_pause(load);
 }
 
@@ -189,12 +192,35 @@ bool parcel_wrap(struct parcel *parcel, lua_State *L, int notes, struct load *lo
 
 /* ---- Unwrapping ---- */
 
+/* Returns the kind of the item at `offset`. */
+static int peek(const struct parcel *parcel, size_t offset, union detail *detail) {
+    memcpy(detail, parcel->items.chars + offset + 1, sizeof *detail);
+    return (unsigned char)parcel->items.chars[offset];
+}
+
+/* About how much memory Lua takes when it makes the item. */
+static size_t bytes_for(int kind, union detail detail) {
+    if ((kind & ~IS_KEY) == TABLE)
+        return ((size_t)detail.table.in_list + 2 * (size_t)detail.table.in_map) * sizeof detail;
+    return (kind & ~IS_KEY) == STRING ? detail.length : 0;
+}
+
+/* Lua makes a large table or string in one go, so that should begin a frame and not end one. */
+static bool should_put_off(const struct parcel *parcel, struct load *load) {
+    union detail detail;
+    int kind = peek(parcel, parcel->offset, &detail);
+    if (kind & IS_KEY) {
+        size_t length = kind == (STRING | IS_KEY) ? detail.length : 0;
+        kind = peek(parcel, parcel->offset + 1 + sizeof detail + length, &detail);
+    }
+    size_t bytes = bytes_for(kind, detail);
+    return bytes >= LARGE_VALUE && load_should_pause_before(load, (double)bytes / BYTES_A_SECOND);
+}
+
 /* Pushes the next item, unless it is an END, and returns its kind. */
 static int take(struct parcel *parcel, lua_State *L, int notes) {
-    const char *item = parcel->items.chars + parcel->offset;
-    int kind = (unsigned char)*item;
     union detail detail;
-    memcpy(&detail, item + 1, sizeof detail);
+    int kind = peek(parcel, parcel->offset, &detail);
     parcel->offset += 1 + sizeof detail;
     bool is_new_object = false;
     switch (kind & ~IS_KEY) {
@@ -211,12 +237,13 @@ static int take(struct parcel *parcel, lua_State *L, int notes) {
         lua_pushnumber(L, detail.number);
         break;
     case STRING:
-        lua_pushlstring(L, item + 1 + sizeof detail, detail.length);
+        lua_pushlstring(L, parcel->items.chars + parcel->offset, detail.length);
         parcel->offset += detail.length;
         is_new_object = detail.length >= LONG_STRING;
         break;
     case TABLE:
         lua_createtable(L, (int)detail.table.in_list, (int)detail.table.in_map);
+        parcel->room += bytes_for(kind, detail);
         is_new_object = true;
         break;
     case KNOWN_OBJECT:
@@ -235,20 +262,25 @@ static int take(struct parcel *parcel, lua_State *L, int notes) {
 bool parcel_unwrap(struct parcel *parcel, lua_State *L, int notes, struct load *load) {
     luaL_checkstack(L, STACK_SLOTS, NULL);
     int object = lua_gettop(L) + 1;
-    size_t last_look = parcel->offset;
+    size_t last_look = parcel->offset + parcel->room;
     if (parcel->offset == 0)
         take(parcel, L, notes);
     for (; parcel->objects_done < parcel->objects_met; parcel->objects_done++) {
         lua_settop(L, object - 1);
         lua_rawgeti(L, notes, parcel->objects_done + 1);
-        for (int kind; lua_istable(L, object) && (kind = take(parcel, L, notes)) != END;) {
+        while (lua_istable(L, object)) {
+            if (load && should_put_off(parcel, load))
+                return false;
+            int kind = take(parcel, L, notes);
+            if (kind == END)
+                break;
             if (kind & IS_KEY) {
                 take(parcel, L, notes);
                 lua_rawset(L, object);
             } else {
                 lua_rawseti(L, object, (int)++parcel->in_list);
             }
-            if (should_pause(load, parcel->offset, &last_look))
+            if (should_pause(load, parcel->offset + parcel->room, &last_look))
                 return false;
         }
         parcel->in_list = 0;

@@ -21,7 +21,8 @@ struct parcel {
     /* How far the wrapping or unwrapping has come. */
     int objects_met, objects_done;
     uint32_t in_list, in_map; /* entries of the table that is under way */
-    size_t offset;
+    size_t offset;            /* of the next item to unwrap */
+    size_t room;              /* in bytes, that the unwrapped tables were made with */
 };
 
 /* Begins to wrap the table on top of the stack, and pops it. */
