@@ -25,6 +25,15 @@ function core.resolve(from, path) end
 ---@return string? code
 function core.find_file(name) end
 
+--- Like `find_file`, but a load that is running does not watch the name.
+---@param name string
+---@param mount? integer look only in this one, which need not be attached
+---@return integer? mount
+---@return string name_or_message
+---@return string stamp_or_code as from `file_info`
+---@return boolean is_fresh whether an edit just now might leave the stamp as it is
+function core.peek_file(name, mount) end
+
 --- What `find_file` gives, and more.
 ---@param name string
 ---@return integer? mount
@@ -61,10 +70,11 @@ function core.entries(folder, mount) end
 --- Like `entries`, but first comes a list of files and folders together, in the order of their
 --- bytes. A folder's name ends in "/" there, so a walk meets whole names in that order too.
 ---@param folder string
+---@param mount? integer
 ---@return string[]? entries
 ---@return any folders_or_message
 ---@return string? code
-function core.sorted_entries(folder) end
+function core.sorted_entries(folder, mount) end
 
 --- A form of a name that is the same whatever its letter case, and however its accents are written.
 ---@param name string

@@ -27,13 +27,18 @@ function core.run_metered(meter, thread, string_index, action, ...) end
 function core.is_metered(owner) end
 
 ---@param meter? userdata by default the running one
----@return "instructions"|"bytes"|"stack"|nil passed the limit that it is past
+---@return "instructions"|"bytes"|"stack"|"additions"|"branches"|nil passed a limit
 ---@return string? place the file and line at which the mod was stopped
 function core.read_meter(meter) end
 
---- The tag, for `set_tag`, that says whether a file is patched. Every spelling has the same.
----@param name string
----@return string? tag
----@return string? message
----@return string? code
-function core.patches_tag(name) end
+--- Puts the running meter, if there is one, past a limit that Lua keeps.
+---@param limit "additions"|"branches"
+function core.stop_meter(limit) end
+
+--- The load that has brought about the running one, through any others between them.
+---@return resman.Record record which is the running load's own if no other has asked for it
+---@return integer depth how many dependencies lead from that one to this
+function core.first_asker() end
+
+--- From now on, the message of each load that fails goes through the hook `credit_mods`.
+function core.name_mods_in_errors() end

@@ -53,6 +53,7 @@ end
 local GREEN_SLIME, RED_SLIME, BLUE_SHIRT, GOLD_SHIRT = "b6f27a", "ffb08a", "6cb0f0", "f0c050"
 local WATER = "4a8cc4"
 local GRASS, SNOW, NIGHT, GREY_TEXT = "79b35e", "dce8f4", "18162c", "a8b5cc"
+local ICE, DRY_GRASS = "96c4ec", "d6b35e"
 
 describe("the example game #plain", function()
   examples.it_with(NEEDS, "loads, plays, frees what has left, and takes a mod and edits", function()
@@ -136,6 +137,38 @@ describe("the example game #plain", function()
 
     assert.equal(0, count("edited.png", RED_SLIME))
     assert.is_true(count("edited.png", "0000ff") > 20)
+  end)
+
+  examples.it_with(NEEDS, "has a menu of mods that need and shut out each other", function()
+    local copy = examples.copy()
+    local output = play(
+      copy,
+      [[
+      local function press(keys, picture)
+        for key in keys:gmatch("%S+") do
+          player.press(key)
+        end
+        player.wait(0.3)
+        player.screenshot(picture)
+        io.write(picture, ":")
+        for _, mod in ipairs(player.rm:mods()) do
+          io.write(" ", mod.id)
+        end
+        print()
+      end
+      player.wait(0.1)
+      press("return return space", "alone.png")
+      press("down space down space", "ice.png")
+      press("up space return", "dry.png")
+    ]]
+    )
+    assert.matches("alone.png:\n", output, 1, true)
+    assert.matches("ice.png: frost blizzard\n", output, 1, true)
+    assert.matches("dry.png: heatwave\n", output, 1, true)
+    local count = counter(copy)
+    assert.is_true(count("ice.png", ICE) > 500)
+    assert.is_true(count("dry.png", DRY_GRASS) > 30000)
+    assert.same({ 0, 0 }, { count("alone.png", ICE), count("dry.png", ICE) })
   end)
 end)
 

@@ -1,4 +1,5 @@
--- Plays the game up to the moment that docs/play.png shows. `make play-picture` runs it.
+-- Plays the game through the moments that docs/play.png and docs/mod-menu.png show.
+-- `make play-picture` runs it.
 require("spec.support.director")(function(player)
   player.wait(0.1)
   player.press("return")
@@ -14,4 +15,9 @@ require("spec.support.director")(function(player)
   player.press("right")
   player.hold("space", 0.08)
   player.screenshot("../docs/play.png")
+  for key in ("tab return space down space down space"):gmatch("%S+") do
+    player.press(key)
+  end
+  player.wait(2.5)
+  player.screenshot("../docs/mod-menu.png")
 end)

@@ -2,7 +2,7 @@
 local WIDTH, HEIGHT, LINE = 480, 270, 10
 local WHITE, GOLD, GREY = { 1, 0.98, 0.94 }, { 1, 0.82, 0.33 }, { 0.66, 0.71, 0.8 }
 local KEYS =
-  "Arrows: walk    Space: swing    1 2 3: dyes    L: level    M: winter mod    Tab: resources"
+  "Arrows: walk   Space: swing   1 2 3: dyes   L: level   Enter: mods   M: winter   Tab: resources"
 
 return function(rm, gfx)
   local hud, shows_overlay, banner, banner_time = {}, true, "", 0
@@ -24,6 +24,8 @@ return function(rm, gfx)
     gfx.text(font, text, x + drop, y + drop, 0.09, 0.09, 0.17)
     gfx.text(font, text, x, y, color[1], color[2], color[3])
   end
+
+  hud.write, hud.shade = write, shade
 
   local function sprite_rows()
     local rows = {}

@@ -2,6 +2,7 @@
 local new_hero = require("game.hero")
 local new_horde = require("game.horde")
 local new_hud = require("game.hud")
+local new_mod_menu = require("game.mod_menu")
 
 local LONGEST_STEP = 0.1
 
@@ -12,7 +13,8 @@ end
 return function(rm, gfx)
   local game, held_keys, time = {}, {}, 0
   local hud = new_hud(rm, gfx)
-  local hero, horde, campfire, mod
+  local menu = new_mod_menu(rm, hud)
+  local hero, horde, campfire
 
   -- The group loads all this in the background, and then keeps it.
   local level = rm:group("meadow")
@@ -38,28 +40,18 @@ return function(rm, gfx)
     gfx.play("music/meadow.wav", { loop = true, volume = 0.4 })
   end
 
-  -- Nothing else in the game knows of the mod: what it changes is reloaded in place.
-  local function toggle_mod()
-    local problem
-    if mod then
-      mod:unload()
-      mod = nil
-    else
-      mod, problem = rm:load_mod("mods/frost", { env = { game = { announce = hud.announce } } })
-    end
-    if problem then
-      hud.announce(problem)
-    end
-  end
-
   function game.keypressed(key)
     held_keys[key] = true
     if not hero then
       return level:progress() == 1 and start()
+    elseif menu.is_open then
+      menu.keypressed(key)
+    elseif key == "return" then
+      menu.open()
     elseif key == "tab" then
       hud.toggle_overlay()
     elseif key == "m" then
-      toggle_mod()
+      menu.toggle("mods/frost")
     elseif key == "l" then
       map, other_map = other_map, map
     elseif key == "space" then
@@ -78,7 +70,7 @@ return function(rm, gfx)
     dt = math.min(dt, LONGEST_STEP)
     time = time + dt
     hud.update(dt)
-    if hero then
+    if hero and not menu.is_open then
       hero.update(dt, held_keys)
       horde.update(dt)
       campfire.animator:update(dt)
@@ -100,6 +92,9 @@ return function(rm, gfx)
       figure.draw()
     end
     hud.draw(hero.hearts, horde.title())
+    if menu.is_open then
+      menu.draw()
+    end
   end
 
   return game

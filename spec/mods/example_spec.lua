@@ -1,3 +1,4 @@
+local command = require("spec.support.command")
 local support = require("spec.support")
 
 describe("the example mod", function()
@@ -33,4 +34,19 @@ describe("the example mod", function()
     assert.same({ "Winter has come", "Winter has come" }, banners)
     assert.same({}, world.log)
   end)
+end)
+
+describe("a script in the page for modders", function()
+  local page = {}
+  for line in io.lines("docs/mods.md") do
+    page[#page + 1] = line
+  end
+  for script in table.concat(page, "\n"):gmatch("```text\n(local mod = %.%.%..-)```") do
+    it("passes a check, from " .. script:match("mod:[^,]*"), function()
+      local mod = support.folder({ ["mod.lua"] = script })
+      local assets = support.shell.root .. "/examples/assets"
+      local output, status = command.run(mod, "check", assets, "--mod", ".", "--strict")
+      assert.equal(0, status, output)
+    end)
+  end
 end)

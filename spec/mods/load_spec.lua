@@ -11,13 +11,7 @@ mod:register_tag("glow", function(_, b) b.meta.glows = true end)
 mod:patch("a.json", function(data) data.n = 2 end)
 ]]
 
-local function ids(mods)
-  local list = {}
-  for i, mod in ipairs(mods) do
-    list[i] = mod.id
-  end
-  return list
-end
+local ids = rig.ids
 
 describe("a mod", function()
   local rm, world, image, sprite, json

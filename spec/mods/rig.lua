@@ -1,4 +1,5 @@
 -- A game with one image, one sprite and one JSON file, and a way to write mods for it.
+local json = require("resman.offline.json")
 local support = require("spec.support")
 
 local rig = {}
@@ -42,7 +43,38 @@ function rig.game(files, options)
     env.out = world.out
     return rm:load_mod(world.mods:file(id), { env = env })
   end
+
+  ---Writes a mod with that manifest, and returns its source.
+  function world.make(name, manifest, script, others)
+    world.mods:write(name .. "/mod.json", next(manifest) and json.encode(manifest) or "{}")
+    if script then
+      world.mods:write(name .. "/mod.lua", "local mod = ... " .. script)
+    end
+    for file, bytes in pairs(others or {}) do
+      world.mods:write(name .. "/" .. file, bytes)
+    end
+    return world.mods:file(name)
+  end
+
+  ---`set_mods` for the names of mods that were written so.
+  function world.set(names, settings)
+    local sources = {}
+    for i, name in ipairs(names) do
+      sources[i] = world.mods:file(name)
+    end
+    settings = settings or {}
+    settings.env = { out = world.out }
+    return rm:set_mods(sources, settings)
+  end
   return rm, world
+end
+
+function rig.ids(mods)
+  local list = {}
+  for i, mod in ipairs(mods) do
+    list[i] = mod.id
+  end
+  return list
 end
 
 ---Checks the three results of a failure.

@@ -19,7 +19,8 @@ local METHODS = {
     exists(name) list(glob) which(name) define(word,id) register(type,definition)undo
     register_tag(tag,hook)undo configure(settings) stats() resources() why(handle) why(name)
     on(event,hook)undo patch(name,hook)undo load_mod(source,modding?)mod mods()mod
-    load_mods(source,modding?)mod ]],
+    load_mods(source,modding?)mod find_mods(source) set_mods(sources,modding?)mod explain(name)
+    conflicts() patch(glob,hook,patching)undo ]],
   handle = HANDLE,
   image = [[
     size() pixel(size,size) pixels() pixels(size,size,size,size) pointer() save(output)

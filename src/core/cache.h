@@ -26,7 +26,9 @@ struct host {
     /* The last steps of every load, once its dependencies are there: STEP_DONE or STEP_PAUSED.
      * May be NULL. */
     enum step (*complete)(struct load *);
-    bool (*patch_xml)(struct cache *, struct load *, const void *root, void **patched);
+    bool (*patch)(struct load *, const char *name, bool as_text, void **patched);
+    /* May add to the message of a load that has just failed, and is still running. May be NULL. */
+    void (*explain_failure)(struct load *);
 };
 
 /* The loads that are under way; see load.h. */

@@ -376,6 +376,8 @@ void load_step(struct load *load) {
     load->turn.was_told_to_pause = false;
     enum step step = advance(load);
     rank_count_step(load, load->turn.was_told_to_pause);
+    if (step == STEP_FAILED && load->cache->host.explain_failure && !load->cache->closing)
+        load->cache->host.explain_failure(load);
     loads->running = outer;
     loads->view = outer ? outer->content->view : VIEW_CURRENT;
 

@@ -128,7 +128,7 @@ bool load_run_tag(struct load *load, const void *node, void *builder);
 
 /* ---- Patches ---- */
 
-/* Has scripts edit the tree of the XML file `name`, and reloads the resource when the file's
- * patches change. If it has any, `patched` becomes the new root, in one block for the caller to
- * free. */
-bool load_patch_xml(struct load *load, const char *name, const void *root, void **patched);
+/* Reloads the resource when the patches of the XML or text file `name` change. If it has any, the
+ * scripts read and edit it, and `patched` becomes one block for the caller to free: the new root
+ * element, or the text. */
+bool load_patch(struct load *load, const char *name, bool as_text, void **patched);

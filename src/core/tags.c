@@ -2,6 +2,7 @@
 
 #include "core/load.h"
 #include "vfs/fold.h"
+#include "vfs/name.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,12 +56,25 @@ bool load_run_tag(struct load *load, const void *node, void *builder) {
     return load->cache->host.run_tag(load->cache, load, node, builder);
 }
 
-bool load_patch_xml(struct load *load, const char *name, const void *root, void **patched) {
-    struct text folded = {0};
-    fold_name(&folded, name, strlen(name));
-    bool is_patched = false;
-    bool ok = folded.failed ? fail_out_of_memory(&load->error)
-                            : look_up(load, TOPIC_PATCHES, text_string(&folded), &is_patched);
-    text_clear(&folded);
-    return ok && (!is_patched || load->cache->host.patch_xml(load->cache, load, root, patched));
+/* lua/resman/patch/init.lua gives these two their meaning. */
+#define ANY_FILE "*"
+#define AS_TEXT "|text"
+
+bool tags_watch_patches(struct load *load, const char *name, bool as_text, bool *may_have) {
+    struct text tag = {0};
+    fold_name(&tag, name, name_path_length(name));
+    if (as_text)
+        text_add(&tag, AS_TEXT);
+    *may_have = false;
+    bool ok = tag.failed ? fail_out_of_memory(&load->error)
+                         : look_up(load, TOPIC_PATCHES, text_string(&tag), may_have);
+    text_clear(&tag);
+    *may_have |= map_find(&load->cache->patched_files, ANY_FILE, strlen(ANY_FILE)) != NULL;
+    return ok;
+}
+
+bool load_patch(struct load *load, const char *name, bool as_text, void **patched) {
+    bool may_have = false;
+    return tags_watch_patches(load, name, as_text, &may_have) &&
+           (!may_have || load->cache->host.patch(load, name, as_text, patched));
 }

@@ -10,3 +10,7 @@
 bool tags_set(struct cache *cache, enum topic_kind kind, const char *name, bool known);
 
 void tags_clear(struct cache *cache);
+
+/* Whether the file may have patches, which only a script can tell for sure. Either way the resource
+ * reloads when they change. The name's suffix is ignored. */
+bool tags_watch_patches(struct load *load, const char *name, bool as_text, bool *may_have);

@@ -58,3 +58,6 @@ local game = _G.game
 if game then
   game.announce("Winter has come")
 end
+
+-- What other mods get from mod:import("frost").
+return { ice = { 150, 196, 236 } }

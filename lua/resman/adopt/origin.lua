@@ -11,7 +11,7 @@ local save_folder = require("resman.love.save_folder")
 ---@field name string in the manager, spelled so that it is no id
 ---@field is_added boolean it comes from a mod or a pack, and LÖVE cannot read it
 ---@field is_loadable boolean the manager's loaders would read this very file
----@field has_loader? boolean a script's loader of images accepts it
+---@field has_loader? boolean a script's loader of images accepts it, or a patch draws on it
 ---@field stamp string differs once the path leads to other data
 ---@field seconds? integer when the manager's file last changed
 ---@field size? integer of the manager's file, unless it is in a pack
@@ -147,6 +147,9 @@ function Origin:find(path)
   local loader = file.is_loadable and added_image_loader(self, name)
   if loader then
     file.has_loader, file.stamp = true, file.stamp .. loader.serial
+  end
+  for _, patch in ipairs(file.is_loadable and rm:_watch_patches("image", spelling) or {}) do
+    file.has_loader, file.stamp = true, ("%s+%d"):format(file.stamp, patch.serial)
   end
   return (folder or file.is_added) and file or nil
 end

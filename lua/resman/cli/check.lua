@@ -3,6 +3,7 @@ local Scan = require("resman.cli.scan")
 local check_variants = require("resman.cli.variants")
 local console = require("resman.cli.console")
 local findings_of = require("resman.cli.findings")
+local mod_check = require("resman.cli.mod_check")
 local names = require("resman.support.names")
 
 -- Mounting reads these.
@@ -17,6 +18,7 @@ local function find_unused(scan, files)
   local entries = scan.rm._core.parse_json(scan.rm:read("resources.json") or "{}", "") or {}
   for _, file in ipairs(files) do
     local is_used = READ_BY_RESMAN[file]
+      or file:find("%.lua$") and (scan.rm:explain(names.literal(file)) or {}).mod
     for _, user in ipairs(graph:needed_by(file)) do
       local entry = user:sub(1, 1) == "@" and entries[user:sub(2)]
       is_used = is_used or not (entry and entry.hash) or graph:needed_by(user)[1] ~= nil
@@ -46,8 +48,12 @@ end
 local function print_result(out, result)
   for _, finding in ipairs(result.findings) do
     local place = finding.line and finding.file .. ":" .. finding.line or finding.file
-    local through = finding.through and (" (as part of %s)"):format(finding.through) or ""
-    out:print(("%s: %s: %s%s"):format(place, finding.severity, finding.message, through))
+    local notes = { finding.through and "as part of " .. finding.through }
+    notes[#notes + 1] = finding.mod and "in the mod " .. finding.mod
+    notes[#notes + 1] = finding.patched_by
+      and "patched by " .. table.concat(finding.patched_by, ", ")
+    local note = notes[1] and (" (%s)"):format(table.concat(notes, "; ")) or ""
+    out:print(("%s: %s: %s%s"):format(place, finding.severity, finding.message, note))
   end
   for _, file in ipairs(result.unused or {}) do
     out:print(file .. ": unused: nothing refers to it")
@@ -64,10 +70,20 @@ end
 ---@return integer status
 return function(run)
   local scan = Scan.new(run, true)
+  local result = { errors = 0, warnings = 0, findings = {} }
+  if run.args.mod[1] then
+    result.findings, result.conflicts = mod_check.load(run, scan)
+  end
   local files = scan:load_all()
+  mod_check.run_patches(scan, files)
   check_variants(scan)
   warn_of_hidden_files(scan)
-  local result = { checked = scan.count, errors = 0, warnings = 0, findings = findings_of(scan) }
+  local findings = findings_of(scan)
+  mod_check.credit(scan.rm, findings)
+  for _, finding in ipairs(findings) do
+    table.insert(result.findings, finding)
+  end
+  result.checked = scan.count
   for _, finding in ipairs(result.findings) do
     finding.severity = run.args.strict and "error" or finding.severity
     local count = finding.severity .. "s"

@@ -6,6 +6,8 @@ local names = require("resman.support.names")
 ---@field line? integer
 ---@field severity "warning"|"error"
 ---@field message string
+---@field mod? string the id of the mod that has the file
+---@field patched_by? string[] ids
 ---@field through? string for a warning that the file gives only as part of another: one such
 
 local IDS_FILE = "resources.json"
@@ -125,6 +127,7 @@ end
 ---@return table[] places each the `file`, `line` and `through` of a finding
 local function locate(scan, report)
   local message = report.message:gsub("\n\tneeded by .*", ""):gsub("\nstack traceback:.*", "")
+  message = message:gsub("\n\t[^\n]* the mod [^\n]*", ""):gsub("\n\tthe patch is left out", "")
   local cause, file, line = split_place(scan.graph, message)
   if file then
     local through = report.level == "warning" and file ~= report.root and report.root or nil

@@ -8,6 +8,7 @@ local NO_ARGPARSE = "the command needs argparse: install your system's lua-argpa
 ---@class resman.Run
 ---@field args table
 ---@field console resman.Console
+---@field mod_options? resman.ModOptions what a script of `--require` has returned
 ---@field rm? resman.Manager closed at the end
 
 ---@param run resman.Run

@@ -74,8 +74,9 @@ local function try_loose_links(self)
 end
 
 ---@param name string as for `get`
+---@param type_name? string for a file that has none of its own
 ---@return string node
-function Scan:load(name)
+function Scan:load(name, type_name)
   local graph, is_id = self.graph, names.is_id(name)
   local root = is_id and names.path(name) or graph:file_of(name) or name
   self.root = root
@@ -88,7 +89,7 @@ function Scan:load(name)
     return root
   end
 
-  local handle, message = self.rm:create(name)
+  local handle, message = self.rm:create(type_name or name, type_name and name)
   if handle then
     handle:load()
   else

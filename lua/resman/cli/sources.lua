@@ -42,7 +42,9 @@ end
 ---Runs the files of `--require`.
 ---@param rm resman.Manager
 ---@param scripts string[]
+---@return table? last the last table that one of their functions returned
 function sources.run_scripts(rm, scripts)
+  local last
   for _, path in ipairs(scripts) do
     local ok, result = pcall(console.need(load_script(path)))
     if ok and type(result) ~= "function" then
@@ -51,16 +53,19 @@ function sources.run_scripts(rm, scripts)
       ok, result = pcall(result, rm)
     end
     console.need(ok, ("in %s: %s"):format(path, failure.text(result)))
+    last = type(result) == "table" and result or last
   end
+  return last
 end
 
 ---Teaches a manager without a back end all the types that the game has.
 ---@param rm resman.Manager
 ---@param scripts string[]
 ---@param refuses_junk? boolean sounds and fonts are opened, and not only read
+---@return table? last as from `run_scripts`
 function sources.add_types(rm, scripts, refuses_junk)
   add_stand_ins(rm, refuses_junk)
-  sources.run_scripts(rm, scripts)
+  return sources.run_scripts(rm, scripts)
 end
 
 ---@param rm resman.Manager
@@ -113,8 +118,17 @@ end
 function sources.open(run, log, refuses_junk)
   local rm = sources.new_manager(run, log)
   sources.mount(rm, run.args.sources, run.args.key_file)
-  sources.add_types(rm, run.args.require, refuses_junk)
+  local returned = sources.add_types(rm, run.args.require, refuses_junk)
+  run.mod_options = returned
+    and { env = rawget(returned, "env"), settings = rawget(returned, "settings") }
   return rm
+end
+
+---Loads the mods of `--mod` over what `open` has mounted. Those that fail are logged.
+---@param run resman.Run
+---@return resman.ModFailure[]
+function sources.set_mods(run)
+  return (select(2, run.rm:set_mods(run.args.mod, run.mod_options)))
 end
 
 return sources

@@ -40,13 +40,24 @@ local function add_json(command)
   return command:flag("--json", "Print JSON.")
 end
 
+---@param command table
+local function add_mods(command)
+  command:option("--mod", "A mod to load over the game; later ones win."):argname("PATH"):count("*")
+end
+
 ---@param parser table
 local function add_commands(parser)
   local check =
     with_sources(add_command(parser, "check", "Load everything, and list what is wrong"))
   check:flag("--strict", "Count warnings as errors.")
   check:flag("--unused", "Also list the files that nothing refers to.")
+  add_mods(check)
   add_json(check)
+
+  local explain = add_command(parser, "explain", "Show where a file comes from, and who patches it")
+  add_mods(with_sources(explain))
+  add_json(explain)
+  show_name_in_usage(explain, "NAME")
 
   local deps = add_command(parser, "deps", "Show what a file needs, or what needs it")
   with_sources(deps):flag("--reverse", "Show what needs it.")
@@ -101,8 +112,9 @@ return function(words)
   end
 
   local args = parser:parse(words)
-  if args.deps or args.sheet then
+  if args.deps or args.sheet or args.explain then
     args.name = table.remove(args.sources)
+    args.sources[1] = args.sources[1] or args.explain and "." or nil
     if not args.sources[1] then
       console.fail(args.command .. " needs a SOURCE and a NAME", 2)
     end

@@ -12,6 +12,7 @@ local names = require("resman.support.names")
 ---@field type string
 ---@field index integer in its type's list of loaders, where the oldest is first
 ---@field serial integer higher is newer, across types
+---@field owner resman.Owner
 ---@field endings? table<string, true> its extensions, in lower case and with their dots
 ---@field detect? resman.Detect
 ---@field files_of? string

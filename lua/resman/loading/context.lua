@@ -12,6 +12,7 @@ local late = require("resman.support.late")
 local waiting = require("resman.loading.waiting")
 
 local new_builder = late("resman.loading.builder")
+local weigh_branch = late("resman.mods.branching")
 local unwrap = failure.unwrap
 
 local JSON_OPTIONS = { order = check.boolean }
@@ -27,16 +28,12 @@ local function normal_name(rm, name)
   return unwrap(rm._core.normalise(unwrap(rm:_expand(name))))
 end
 
----@param rm resman.Manager
----@param record resman.Record
----@param kind "blob"|"text"|"json"|"xml"
----@param name any
----@param with_order? boolean
----@return any value
----@return resman.KeyOrder?
-local function read_document(rm, record, kind, name, with_order)
-  name = normal_name(rm, name)
-  local core, now = record.core, not waiting.can_suspend(record)
+---Reads a file as it is, for the running load.
+---@type resman.ReadDocument
+local function read_unpatched(rm, kind, name, with_order)
+  local core = rm._core
+  local record = core.running() --[[@as resman.Record]]
+  local now = not waiting.can_suspend(record)
   local value, bytes, order = core.start_document(kind, name, now, with_order)
   while value ~= nil and not bytes do
     coroutine.yield()
@@ -44,21 +41,31 @@ local function read_document(rm, record, kind, name, with_order)
   end
   unwrap(value, bytes, order)
   record.bytes_read = record.bytes_read + bytes
-  return rm:_apply_patches(kind, name, value, order), order
+  return value, order
+end
+
+---@param rm resman.Manager
+---@param kind "blob"|"text"|"json"|"xml"
+---@param name any
+---@param with_order? boolean
+---@return any value
+---@return resman.KeyOrder?
+local function read_document(rm, kind, name, with_order)
+  return rm:_apply_patches(kind, normal_name(rm, name), with_order, read_unpatched)
 end
 
 for method, kind in pairs({ read = "blob", text = "text", xml = "xml" }) do
-  actions[method] = function(rm, record, name)
-    return (read_document(rm, record, kind, name))
+  actions[method] = function(rm, _, name)
+    return (read_document(rm, kind, name))
   end
 end
 
-function actions.json(rm, record, name, options)
+function actions.json(rm, _, name, options)
   if options == nil then
-    return (read_document(rm, record, "json", name))
+    return (read_document(rm, "json", name))
   end
   check.options(options, JSON_OPTIONS, "json options")
-  return read_document(rm, record, "json", name, options.order)
+  return read_document(rm, "json", name, options.order)
 end
 
 actions.decode = decoding.decode
@@ -79,19 +86,29 @@ function actions.link(rm, record, ...)
   return handle
 end
 
+---Passes on the outcome of asking for a dependency. If a mod has asked, it counts towards a limit.
+---@param rm resman.Manager
+---@param handle resman.Handle?
+local function counted(rm, handle, ...)
+  if rm._sandboxes and rm._core.is_metered() then
+    weigh_branch(rm._core, handle)
+  end
+  return handle, ...
+end
+
 ---@param rm resman.Manager
 function actions.get(rm, _, ...)
-  return unwrap(rm:_get(false, ...))
+  return unwrap(counted(rm, rm:_get(false, ...)))
 end
 
 ---@param rm resman.Manager
 function actions.try(rm, _, ...)
-  return rm:_get(true, ...)
+  return counted(rm, rm:_get(true, ...))
 end
 
 ---@param rm resman.Manager
 function actions.request(rm, _, ...)
-  return unwrap(rm:request(...))
+  return unwrap(counted(rm, rm:request(...)))
 end
 
 ---@param record resman.Record

@@ -34,10 +34,16 @@ local NOTHING = {}
 ---Marks the params of what `ctx:next` asks for, when the next loader is the one written in C.
 driver.NATIVE = "#native"
 
+---Marks the params of the image that a patch is given a copy of.
+driver.UNPATCHED = "#unpatched"
+
+-- In place of a loader's index, for an image that has patches.
+local PATCHES = -1
+
 ---Fills in the record of the running load, unless that is done.
 ---@param rm resman.Manager
 ---@param record resman.Record
-local function prepare(rm, record)
+function driver.prepare(rm, record)
   if record.ctx then
     return
   end
@@ -56,11 +62,12 @@ end
 ---@param name string
 ---@param spelled_params string
 ---@param index integer of the loader that the request chose, or 0
+---@param may_have_patches boolean for an image
 ---@return integer index of a loader of that type; the one in C is the first, and 0 is none
-function driver.choose(rm, type_name, name, spelled_params, index)
+function driver.choose(rm, type_name, name, spelled_params, index, may_have_patches)
   if made_images.is_one(type_name, spelled_params) then
     return 0
-  elseif #rm._loaders[type_name] == 1 then
+  elseif #rm._loaders[type_name] == 1 and not may_have_patches then
     return 1
   end
   local values, candidate = rm._core.read_params(spelled_params), choice.candidate(name)
@@ -69,6 +76,10 @@ function driver.choose(rm, type_name, name, spelled_params, index)
     return 1
   elseif values[driver.NATIVE] or choice.is_blank(rm, type_name, candidate, values) then
     return 1
+  end
+  local wants_patches = may_have_patches and not values[driver.UNPATCHED]
+  if wants_patches and rm:_patches_of(candidate.path, "image")[1] then
+    return PATCHES
   end
   local loader = rm._loaders[type_name][index] or choice.loader(rm, type_name, candidate)
   return loader.load and loader.index or 1
@@ -86,6 +97,7 @@ function driver.run_loader(record, loader)
   end
   record.params =
     record.core.read_params(loader.spelled_defaults, record.spelled_defaults, record.spelled_params)
+  record.params[driver.UNPATCHED] = nil
   local name = builtin.traits(record.type).applies_suffix and record.file or record.name
   local ok, value, message, code =
     pcall(loader.load, record.ctx, names.literal(name), record.params)
@@ -150,6 +162,8 @@ end
 local function load_resource(rm, record, index)
   if made_images.is_one(record.type, record.spelled_params) then
     return made_images.load(rm, record)
+  elseif index == PATCHES then
+    return require("resman.patch.apply").image(rm, record)
   end
   local core = record.core
   local loader = (rm._loaders[record.type] or NOTHING)[index]
@@ -196,7 +210,7 @@ local function resume(rm, record, index)
   if record.coroutine then
     ok, problem = act_on(rm, record, coroutine.resume, record.coroutine)
   else
-    prepare(rm, record)
+    driver.prepare(rm, record)
     record.coroutine = coroutine.create(load_resource)
     ok, problem = act_on(rm, record, coroutine.resume, record.coroutine, rm, record, index)
   end
@@ -235,7 +249,7 @@ end
 ---@return string? message if the handler raised
 ---@return string? code
 function driver.run_tag(rm, record, tag, node)
-  prepare(rm, record)
+  driver.prepare(rm, record)
   local file, line = node.file, node.line
   local ok, problem = pcall(rm._run_tag, rm, record, tag, node)
   if not ok then

@@ -104,8 +104,9 @@ end
 ---Adds a loader without checking its definition, which may have fields that `register` refuses.
 ---@param type_name string
 ---@param definition table a resman.Definition, perhaps with `checks` or `gives_way`
+---@param owner? resman.Owner by default the game
 ---@return resman.Loader
-function Manager:_add_loader(type_name, definition)
+function Manager:_add_loader(type_name, definition, owner)
   local spelled_defaults, problem = self._core.spell_params(definition.defaults or {})
   if not spelled_defaults then
     check.misuse("defaults: %s", problem)
@@ -114,6 +115,7 @@ function Manager:_add_loader(type_name, definition)
   local loader = {
     type = type_name,
     serial = self._serial,
+    owner = owner or { rank = self:_next_rank() },
     endings = definition.extensions and read_extensions(definition.extensions),
     detect = definition.detect,
     files_of = definition.files_of,
@@ -144,11 +146,73 @@ function Manager:_add_loader(type_name, definition)
   return loader
 end
 
----Adds a type, or puts a loader in front of those that the type has.
+---Whether it can matter which of two loaders is the newer.
+---@param a resman.Loader
+---@param b resman.Loader
+---@return boolean
+local function are_rivals(a, b)
+  for ending in pairs(a.endings or {}) do
+    if b.endings and b.endings[ending] then
+      return true
+    end
+  end
+  local both_claim = (a.endings or a.detect) and (b.endings or b.detect)
+  return a.type == b.type or both_claim ~= nil and not (a.endings and b.endings)
+end
+
+---Reloads what may depend on a loader's having gone behind those others.
+---@param rm resman.Manager
+---@param loader resman.Loader
+---@param passed resman.Loader[]
+local function note_passing(rm, loader, passed)
+  apply_change(rm, loader, function(handle)
+    local candidate = choice.candidate(handle.name)
+    for _, other in ipairs(passed) do
+      local takes_the_rest = loader.index == 1 and other.type == loader.type
+      if takes_the_rest or other.type == loader.type and choice.accepts(rm, other, candidate) then
+        return takes_the_rest or choice.accepts(rm, loader, candidate)
+      end
+    end
+    return false
+  end)
+end
+
+---Puts all loaders in the order of their owners' ranks, as if they had been added so.
+function Manager:_order_loaders()
+  local all, serials, passings = {}, {}, {}
+  for _, loaders in pairs(self._loaders) do
+    for _, loader in ipairs(loaders) do
+      all[#all + 1], serials[#all + 1] = loader, loader.serial
+    end
+  end
+  table.sort(serials)
+  table.sort(all, function(a, b)
+    return a.serial < b.serial
+  end)
+  for i, loader in ipairs(all) do -- a sort by insertion, which shows who passes whom
+    local passed, place = {}, i
+    while place > 1 and all[place - 1].owner.rank > loader.owner.rank do
+      passed[#passed + 1] = are_rivals(loader, all[place - 1]) and all[place - 1] or nil
+      all[place], place = all[place - 1], place - 1
+    end
+    all[place], passings[loader] = loader, passed[1] and passed
+  end
+  local counts = {}
+  for i, loader in ipairs(all) do
+    counts[loader.type] = (counts[loader.type] or 0) + 1
+    loader.serial, loader.index = serials[i], counts[loader.type]
+    self._loaders[loader.type][loader.index] = loader
+  end
+  for loader, passed in pairs(passings) do
+    note_passing(self, loader, passed)
+  end
+end
+
 ---@param type_name string
 ---@param definition resman.Definition
+---@param owner? resman.Owner
 ---@return fun() undo
-function Manager:register(type_name, definition)
+function Manager:_register(type_name, definition, owner)
   self:_check_open()
   check.string(type_name, "the type")
   if not type_name:find("^[^:%s%c]+$") then
@@ -156,10 +220,18 @@ function Manager:register(type_name, definition)
   end
   check.options(definition, DEFINITION, "the definition of " .. type_name)
   check.callable(definition.load, "load")
-  local loader = self:_add_loader(type_name, definition)
+  local loader = self:_add_loader(type_name, definition, owner)
   return function()
     remove(self, loader)
   end
+end
+
+---Adds a type, or puts a loader in front of those that the type has.
+---@param type_name string
+---@param definition resman.Definition
+---@return fun() undo
+function Manager:register(type_name, definition)
+  return self:_register(type_name, definition)
 end
 
 return Manager

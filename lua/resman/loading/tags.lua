@@ -6,8 +6,10 @@ local new_builder = late("resman.loading.builder")
 
 ---@alias resman.TagHandler fun(node: resman.Node, b: resman.Builder, ctx: resman.Context)
 
+---@alias resman.TagEntry { handler: resman.TagHandler, owner: resman.Owner }
+
 ---@class resman.Manager
----@field package _tags? table<string, { handler: resman.TagHandler }[]> each list newest last
+---@field package _tags? table<string, resman.TagEntry[]> each list newest last
 local Manager = {}
 
 ---Handles an element of sprite XML, at any depth. The newest handler of a tag wins, and sprites
@@ -16,9 +18,17 @@ local Manager = {}
 ---@param handler resman.TagHandler
 ---@return fun() undo
 function Manager:register_tag(tag, handler)
+  return self:_register_tag(tag, handler, { rank = self:_next_rank() })
+end
+
+---@param tag string
+---@param handler resman.TagHandler
+---@param owner resman.Owner
+---@return fun() undo
+function Manager:_register_tag(tag, handler, owner)
   check.string(tag, "the tag")
   check.callable(handler, "the handler")
-  local core, entry = self._core, { handler = handler }
+  local core, entry = self._core, { handler = handler, owner = owner }
   core.set_tag("tag", tag, true)
   self._tags = self._tags or {}
   local entries = self._tags[tag] or {}
@@ -33,6 +43,22 @@ function Manager:register_tag(tag, handler)
           core.set_tag("tag", tag, #entries > 0)
         end
       end
+    end
+  end
+end
+
+---Puts each tag's handlers in the order of their owners' ranks.
+function Manager:_order_tags()
+  for tag, entries in pairs(self._tags or {}) do
+    local front, place = entries[#entries], {}
+    for i, entry in ipairs(entries) do
+      place[entry] = i
+    end
+    table.sort(entries, function(a, b)
+      return a.owner.rank < b.owner.rank or a.owner == b.owner and place[a] < place[b]
+    end)
+    if entries[#entries] ~= front then
+      self._core.set_tag("tag", tag, true)
     end
   end
 end

@@ -87,36 +87,66 @@ local function enter(parts, places, folder, is_loop)
   return next(inside) and inside or nil
 end
 
+---Returns a function that tells whether a name matches a normalised pattern.
+---@param pattern string
+---@return fun(name: string): boolean
+function glob.matcher(pattern)
+  local parts, start = compile(pattern), {}
+  reach(parts, start, 1)
+  return function(name)
+    local places = start ---@type table<integer, true>?
+    for folder in name:gmatch("([^/]*)/") do
+      places = places and enter(parts, places, folder, false)
+    end
+    return places ~= nil and places[#parts] == true and matches(parts[#parts], name:match("[^/]*$"))
+  end
+end
+
+---@class resman.GlobOptions
+---@field mount? integer look only in this one
+---@field folds? boolean letter case does not count
+---@field only_first? boolean stop at a match
+
 ---The sorted names of the files that match a normalised pattern. It reads each folder once, and
 ---only those in which something could match.
 ---@param core resman.Core
 ---@param pattern string
+---@param options? resman.GlobOptions
 ---@return string[]? names
 ---@return string? message
 ---@return string? code
-function glob.list(core, pattern)
-  local parts, found = compile(pattern), {}
+function glob.list(core, pattern, options)
+  options = options or {}
+  local fold = options.folds and core.fold
+  local parts, found = compile(fold and fold(pattern) or pattern), {}
 
   local function walk(prefix, places)
     local entries, folders, code = core.watch_folder(prefix)
     if entries then
-      entries, folders, code = core.sorted_entries(prefix)
+      entries, folders, code = core.sorted_entries(prefix, options.mount)
     end
     if not entries then
       return nil, folders, code
     end
     local file_part = places[#parts] and parts[#parts]
     for _, entry in ipairs(entries) do
-      if entry:byte(-1) == SLASH then
+      if options.only_first and found[1] then
+        break
+      elseif entry:byte(-1) == SLASH then
         local folder = entry:sub(1, -2)
-        local inside = enter(parts, places, folder, not folders[folder])
+        local inside = enter(
+          parts,
+          places,
+          fold and not names.is_hidden(folder) and fold(folder) or folder,
+          not folders[folder]
+        )
         if inside then
           local ok, message, why = walk(prefix .. entry, inside)
           if not ok then
             return nil, message, why
           end
         end
-      elseif file_part and matches(file_part, entry) then
+      elseif file_part and matches(file_part, fold and fold(entry) or entry) then
         found[#found + 1] = prefix .. entry
       end
     end

@@ -20,7 +20,19 @@ end
 ---@param rm resman.Manager
 ---@param message string
 local function warn(rm, message)
-  rm:_log("warning", message)
+  local file = rm._mods and message:match("^([^:\n]+):")
+  rm:_log("warning", file and rm:_credit_mods(message, file) or message)
+end
+
+---@param rm resman.Manager
+---@param record resman.Record
+---@param kind "text"|"xml"
+---@param file string
+---@return any ... what `apply.for_native` gives, or nothing if the file has no patches
+local function patch(rm, record, kind, file)
+  if rm:_patches_of(file)[1] then
+    return require("resman.patch.apply").for_native(rm, record, kind, file)
+  end
 end
 
 ---@param holder string
@@ -46,7 +58,8 @@ return function(rm)
     choose = bound(driver.choose),
     step = bound(driver.step),
     tag = bound(driver.run_tag),
-    patch_xml = bound(rm._patch_native_xml),
+    patch = bound(patch),
+    credit_mods = bound(rm._credit_mods),
     adopt = bound(rm._adopt),
     swap = bound(driver.swap),
     drop = bound(driver.drop),

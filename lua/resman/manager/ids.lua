@@ -80,24 +80,53 @@ function Manager:define(id, definition)
   end
 end
 
+---Puts the mounts' ids in the order of their files, and announces those whose meaning that changes.
 ---@param rm resman.Manager
----@param ids table<string, any> those that a mount has brought or taken away
-local function announce_all(rm, ids)
+---@param key integer of the mount that has come, gone or moved
+---@param ids table<string, resman.Meaning|false> its own
+---@param is_gone? boolean
+local function place_ids(rm, key, ids, is_gone)
+  local before, list, height = {}, { not is_gone and { key = key, ids = ids } or nil }, {}
   for id in pairs(ids) do
-    rm._core.announce("id", id)
+    before[id] = find(rm, id)
+  end
+  for _, mounted in ipairs(rm._mounted_ids or {}) do
+    list[#list + 1] = mounted.key ~= key and mounted or nil
+  end
+  for place, other in ipairs(rm._core.mount_order()) do
+    height[other] = place
+  end
+  table.sort(list, function(a, b)
+    return (height[a.key] or math.huge) < (height[b.key] or math.huge)
+  end)
+  rm._mounted_ids = list
+  for id in pairs(ids) do
+    if find(rm, id) ~= before[id] then
+      rm._core.announce("id", id)
+    end
   end
   rm:_forget_choices()
 end
 
----Defines the ids of a mount.
+---@param rm resman.Manager
 ---@param key integer the mount's
+---@return table<string, resman.Meaning|false>?
+local function ids_of(rm, key)
+  for _, mounted in ipairs(rm._mounted_ids or {}) do
+    if mounted.key == key then
+      return mounted.ids
+    end
+  end
+end
+
+---Checks the ids of a mount, for `_place_ids`.
 ---@param entries table its resources.json
 ---@param at string its mount point, which the names are under
 ---@param may_remove boolean whether `false` takes an id of the earlier mounts away, as in a patch
----@return true? ok
+---@return table? ids
 ---@return string? message
 ---@return string? code
-function Manager:_add_ids(key, entries, at, may_remove)
+function Manager:_read_ids(entries, at, may_remove)
   local ids = {}
   for id, entry in pairs(entries) do
     if type(id) ~= "string" then
@@ -115,35 +144,17 @@ function Manager:_add_ids(key, entries, at, may_remove)
     end
     ids[id] = meaning
   end
-  self._mounted_ids = self._mounted_ids or {}
-  table.insert(self._mounted_ids, { key = key, ids = ids })
-  announce_all(self, ids)
-  return true
+  return ids
 end
 
 ---Gives a mount's ids the place among the others that its files have.
----@param key integer the mount's
-function Manager:_order_ids(key)
-  local list, before = self._mounted_ids or {}, {}
-  for _, mounted in ipairs(list) do
-    for id in pairs(mounted.key == key and mounted.ids or {}) do
-      before[id] = find(self, id) or false
-    end
+---@param key integer the mount's, which is attached
+---@param ids? table from `_read_ids`, if they are new
+function Manager:_place_ids(key, ids)
+  ids = ids or ids_of(self, key)
+  if ids and next(ids) ~= nil then
+    place_ids(self, key, ids)
   end
-  if next(before) == nil then
-    return
-  end
-  local height, changed = {}, {}
-  for place, other in ipairs(self._core.mount_order()) do
-    height[other] = place
-  end
-  table.sort(list, function(a, b)
-    return (height[a.key] or math.huge) < (height[b.key] or math.huge)
-  end)
-  for id, meaning in pairs(before) do
-    changed[id] = (find(self, id) or false) ~= meaning or nil
-  end
-  announce_all(self, changed)
 end
 
 ---The ids that the mounts define between them, as a resources.json would give them.
@@ -162,11 +173,9 @@ end
 
 ---@param key integer the mount's
 function Manager:_remove_ids(key)
-  for i, mounted in ipairs(self._mounted_ids or {}) do
-    if mounted.key == key then
-      table.remove(self._mounted_ids, i)
-      return announce_all(self, mounted.ids)
-    end
+  local ids = ids_of(self, key)
+  if ids then
+    place_ids(self, key, ids, true)
   end
 end
 

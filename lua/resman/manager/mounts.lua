@@ -15,7 +15,8 @@ local wrapper = require("resman.manager.wrapper")
 ---@field foreign? boolean it was not made for resman, so its resources.json may mean anything
 ---@field contained? boolean follow no symbolic links
 ---@field unwrap? boolean look for a wrapper folder even where no mod.json shows one
----@field is_mod? boolean
+---@field owner? resman.Owner if it is a mod
+---@field opened? integer the key of the source, if the caller has opened it and hands it over
 ---@field below? integer the key of the mount that it goes just below
 
 ---@class resman.Mount
@@ -24,7 +25,7 @@ local wrapper = require("resman.manager.wrapper")
 ---@field depth integer how many mounts it lies in
 ---@field at? string
 ---@field has_root? boolean whether it has a root, or is a mod and finds its own
----@field is_mod? boolean
+---@field owner? resman.Owner if it is a mod
 
 ---@class resman.Manager
 ---@field _mounts table<integer, resman.Mount>? by key; `core.mount_order` gives their order
@@ -53,16 +54,16 @@ local function folder_name(core, folder)
   return core.normalise(folder or "")
 end
 
----Defines the ids in an opened mount's resources.json, if it has one. A pack has a list of its
+---Reads the ids in an opened mount's resources.json, if it has one. A pack has a list of its
 ---own, which joins those of all its sources.
 ---@param rm resman.Manager
 ---@param key integer
 ---@param at string
 ---@param root string
----@return true? ok
+---@return table? ids
 ---@return string? message
 ---@return string? code
-local function add_ids(rm, key, at, root)
+local function read_ids(rm, key, at, root)
   local is_pack = root == "" and rm._core.is_pack(key)
   local bytes, message, code
   if is_pack then
@@ -71,7 +72,7 @@ local function add_ids(rm, key, at, root)
     bytes, message, code = rm._core.read_file(root .. "/resources.json", key)
   end
   if not bytes then
-    return code == "not_found" or nil, message, code
+    return code == "not_found" and {} or nil, message, code
   end
   local ids
   ids, message, code = rm._core.parse_json(bytes, "resources.json")
@@ -80,7 +81,7 @@ local function add_ids(rm, key, at, root)
   elseif type(ids) ~= "table" then
     return nil, "resources.json: expected an object that maps ids to resources", "invalid"
   end
-  return rm:_add_ids(key, ids, at, is_pack)
+  return rm:_read_ids(ids, at, is_pack)
 end
 
 ---@param core resman.Core
@@ -92,14 +93,37 @@ local function has_folder(core, key, folder)
   return files ~= nil and (next(files) or next(folders)) ~= nil
 end
 
----Works out `at` and `root`, and defines the ids: all that can go wrong before a mount shows.
+---@param rm resman.Manager
+---@param key integer of a mount that is not attached yet
+---@param source string
+---@param guesses boolean?
+---@return string? root
+---@return string? message
+---@return string? code
+local function skip_wrapper(rm, key, source, guesses)
+  local levels, message, code = wrapper.survey(rm._core, key, guesses)
+  if not levels then
+    return nil, message, code
+  end
+  local files, folders
+  if guesses then
+    files, folders = rm._core.entries("")
+  end
+  local level = wrapper.choose(levels, source, files and { files = files, folders = folders })
+  for _, remark in ipairs(wrapper.remarks(levels, level)) do
+    rm:_log("warning", ("%s: %s"):format(source, remark))
+  end
+  return level.path
+end
+
+---Works out `at` and `root`, and reads the ids: all that can go wrong before a mount shows.
 ---@param rm resman.Manager
 ---@param key integer
 ---@param source string
 ---@param options resman.InnerMountOptions
 ---@return string? at
 ---@return string? root_or_message
----@return string? code
+---@return any ids_or_code
 local function prepare(rm, key, source, options)
   local core = rm._core
   local at, message, code = folder_name(core, options.at)
@@ -114,28 +138,28 @@ local function prepare(rm, key, source, options)
   elseif preferred and has_folder(core, key, preferred) then
     root = preferred
   elseif options.unwrap or is_archive and not core.is_pack(key) then
-    root, message, code = wrapper.find(core, key, source, options.unwrap)
+    root, message, code = skip_wrapper(rm, key, source, options.unwrap)
   else
     root = ""
   end
   if not root then
     return nil, message, code
   end
-  local ok
-  ok, message, code = add_ids(rm, key, at, root)
-  if not ok and not options.foreign then
+  local ids
+  ids, message, code = read_ids(rm, key, at, root)
+  if not ids and not options.foreign then
     return nil, message, code
-  elseif not ok then
+  elseif not ids then
     rm:_log("warning", ("%s: no ids are taken from %s"):format(source, message))
   end
-  return at, root
+  return at, root, ids
 end
 
 ---@param rm resman.Manager
 ---@return integer? key
 local function lowest_mod(rm)
   for _, key in ipairs(rm._core.mount_order()) do
-    if rm._mounts[key] and rm._mounts[key].is_mod then
+    if rm._mounts[key] and rm._mounts[key].owner then
       return key
     end
   end
@@ -150,9 +174,9 @@ end
 ---@return string? message
 ---@return string? code
 local function attach(rm, key, source, options, depth)
-  local at, root, code = prepare(rm, key, source, options)
+  local at, root, ids_or_code = prepare(rm, key, source, options)
   if not at then
-    return nil, ("cannot mount %s: %s"):format(source, root), code
+    return nil, ("cannot mount %s: %s"):format(source, root), ids_or_code
   end
   rm._mounts = rm._mounts or {}
   rm._mounts[key] = {
@@ -161,13 +185,12 @@ local function attach(rm, key, source, options, depth)
     depth = depth,
     at = at,
     has_root = options.root ~= nil or options.unwrap or root ~= "",
-    is_mod = options.is_mod,
+    owner = options.owner,
   }
   local below = options.below or options.under_mods and lowest_mod(rm) or nil
-  local ok, message
-  ok, message, code = rm._core.attach_mount(key, at, root --[[@as string]], below)
-  if ok and below then
-    rm:_order_ids(key)
+  local ok, message, code = rm._core.attach_mount(key, at, root --[[@as string]], below)
+  if ok then
+    rm:_place_ids(key, ids_or_code)
   end
   if ok and rm._core.patch_base(key) then
     require("resman.manager.patch_base").check(rm, key)
@@ -182,7 +205,9 @@ end
 ---@return any depth_or_message
 ---@return string? code
 local function open(rm, source, options)
-  if options.nested then
+  if options.opened then
+    return options.opened
+  elseif options.nested then
     return require("resman.manager.nested").open(rm, source, options.key)
   elseif options.bytes then
     return rm._core.open_bytes(source, options.bytes, options.key)
@@ -201,12 +226,12 @@ function Manager:_prefer_root(root)
     local mount = self._mounts[key]
     if not mount.has_root and mount.at == "" and has_folder(core, key, root) then
       self:_remove_ids(key)
-      local ok, message = add_ids(self, key, "", root)
-      if not ok then
+      local ids, message = read_ids(self, key, "", root)
+      if not ids then
         self:_log("warning", ("%s: %s"):format(mount.source, message))
       end
       mount.has_root = core.attach_mount(key, "", root)
-      self:_order_ids(key)
+      self:_place_ids(key, ids)
     end
   end
   self:_forget_assets()
@@ -217,7 +242,7 @@ end
 ---@param below? integer the key of the mount that it goes just below; by default it goes on top
 function Manager:_move_mount(key, below)
   self._core.move_mount(key, below)
-  self:_order_ids(key)
+  self:_place_ids(key)
   self:_forget_assets()
 end
 

@@ -28,6 +28,7 @@ local check = require("resman.support.check")
 ---@field frame_time? number seconds
 ---@field watch? boolean
 ---@field reload? "blocking"|"background"
+---@field bad_patch? "fail"|"skip" what a patch that raises does to its file
 
 ---@class resman.Options: resman.Settings
 ---@field [integer] string folders and archives to mount; later ones win
@@ -76,6 +77,17 @@ local function integer_within(lowest, highest)
   end
 end
 
+---@param first string
+---@param second string
+---@return fun(value: any, what: string)
+local function either(first, second)
+  return function(value, what)
+    if value ~= first and value ~= second then
+      check.misuse('%s must be "%s" or "%s", got %s', what, first, second, tostring(value))
+    end
+  end
+end
+
 -- Code recurses as deep as `nesting` and `depth` allow, so the stack puts a bound on both.
 local LIMITS = {
   file_bytes = check.amount,
@@ -102,11 +114,8 @@ local SETTINGS = {
   budget = or_false(check.amount),
   frame_time = check.amount,
   watch = check.boolean,
-  reload = function(mode, what)
-    if mode ~= "blocking" and mode ~= "background" then
-      check.misuse('%s must be "blocking" or "background", got %s', what, tostring(mode))
-    end
-  end,
+  reload = either("blocking", "background"),
+  bad_patch = either("fail", "skip"),
   types = function(types, what)
     check.table(types, what)
     for name, type_options in pairs(types) do
@@ -185,7 +194,7 @@ function Manager:_configure_type(name)
   })
 end
 
----Changes budgets, idle times, `frame_time`, `watch` and `reload`. What is not named stays as it is.
+---Changes the options that are settings. What is not named stays as it is.
 ---@param settings resman.Settings
 function Manager:configure(settings)
   self:_check_open()

@@ -68,6 +68,13 @@ local function poll_downloads(rm)
   return not rm._is_closed
 end
 
+---@param rm resman.Manager
+---@return boolean is_open since a script may have had the game close it
+local function poll_mods(rm)
+  require("resman.mods.watch")(rm)
+  return not rm._is_closed
+end
+
 ---Works until a load ends or the deadline passes, and tells the news.
 ---@param rm resman.Manager
 ---@param deadline number
@@ -90,6 +97,9 @@ function Manager:update()
   end
   local core = self._core
   local deadline = core.now() + self._options.frame_time
+  if self._watches_mods and not poll_mods(self) then
+    return
+  end
   core.begin_frame(self._options.frame_time)
   core.refresh(deadline, true)
   if self._backend then
@@ -115,6 +125,9 @@ function Manager:wait(timeout)
   end
   local core = self._core
   local deadline = core.now() + (timeout or math.huge)
+  if self._watches_mods and not poll_mods(self) then
+    return true
+  end
   repeat
     if self._downloads and not poll_downloads(self) then
       return true

@@ -1,9 +1,20 @@
 -- Zipping a folder puts its files inside a folder of that name. This tells such a wrapper from a
 -- folder that belongs to the names, as `graphics` does in a mod that only replaces pictures.
 local names = require("resman.support.names")
+local sorted_keys = require("resman.support.sorted_keys")
+
+---@class resman.Entries
+---@field files table<string, true>
+---@field folders table<string, boolean>
+
+---A source's top, or a folder that is alone in the level above it.
+---@class resman.Level: resman.Entries
+---@field path string
+---@field mark? string the file which shows that the names start here
 
 local wrapper = {}
 
+---The surest comes first.
 local MOD_FILES = { "mod.json", "mod.lua", "resources.json" }
 local DEEPEST = 3
 
@@ -19,17 +30,16 @@ local function is_clutter(name)
 end
 
 ---The one folder among these entries, if the rest is clutter.
----@param files table<string, true>
----@param folders table<string, boolean>
+---@param level resman.Level
 ---@return string?
-local function only_folder(files, folders)
-  for name in pairs(files) do
+local function only_folder(level)
+  for name in pairs(level.files) do
     if not is_clutter(name) then
       return nil
     end
   end
   local found
-  for name in pairs(folders) do
+  for name in pairs(level.folders) do
     if not is_clutter(name) then
       if found then
         return nil
@@ -38,6 +48,50 @@ local function only_folder(files, folders)
     end
   end
   return found
+end
+
+---@param files table<string, true>
+---@param is_mod boolean?
+---@return string?
+local function find_mark(files, is_mod)
+  if files["mod.json"] or not is_mod then
+    return files["mod.json"] and "mod.json"
+  end
+  local lower = {}
+  for name in pairs(files) do
+    lower[name:lower()] = true
+  end
+  for _, name in ipairs(MOD_FILES) do
+    if lower[name] then
+      return name
+    end
+  end
+end
+
+---The folders of an opened mount that its names could start from, outermost first. Only the last
+---can have a mark: a mod.json or, in a mod, another of its own files.
+---@param core resman.Core
+---@param mount integer
+---@param is_mod boolean?
+---@return resman.Level[]? levels
+---@return string? message
+---@return string? code
+function wrapper.survey(core, mount, is_mod)
+  local levels, path = {}, ""
+  for depth = 0, DEEPEST do
+    local files, folders, code = core.entries(path, mount)
+    if not files then
+      return nil, folders, code
+    end
+    local level = { path = path, files = files, folders = folders, mark = find_mark(files, is_mod) }
+    levels[#levels + 1] = level
+    local folder = not level.mark and only_folder(level)
+    if not folder then
+      break
+    end
+    path = depth == 0 and folder or path .. "/" .. folder
+  end
+  return levels
 end
 
 ---@param set table<string, any>
@@ -52,50 +106,58 @@ local function overlap(set, other)
   return false
 end
 
----The folder of an opened mount that its names should start from: "" if it has no wrapper.
----A lone folder with a mod.json in it is always one. With `guess`, so is one with another of a
----mod's own files; and one that the game lacks, if it is named like the source or holds one of
----the game's top-level names.
----@param core resman.Core
----@param mount integer
+---The level that the names start from: one with a mark, or else the top. Given what the game has at
+---its top, it also guesses: a lone folder that the game lacks is a wrapper if it is named like the
+---source, or holds one of the game's names.
+---@param levels resman.Level[]
 ---@param source string
----@param guess boolean?
----@return string? root
----@return string? message
----@return string? code
-function wrapper.find(core, mount, source, guess)
-  local game_files, game_folders = {}, {}
-  if guess then
-    local files, folders, code = core.entries("")
-    if not files then
-      return nil, folders, code
-    end
-    game_files, game_folders = files, folders
+---@param game? resman.Entries
+---@return resman.Level
+function wrapper.choose(levels, source, game)
+  local best = levels[#levels].mark and levels[#levels]
+  if best or not game then
+    return best or levels[1]
   end
   local stem = names.with_slashes(source):gsub("/+$", ""):match("[^/]*$"):gsub("%.[^.]*$", "")
-  local path, best, is_games = "", "", false
-  for depth = 0, DEEPEST do
-    local files, folders, why = core.entries(path, mount)
-    if not files then
-      return nil, folders, why
+  for i = 2, #levels do
+    local level = levels[i]
+    if game.folders[level.path:match("[^/]*$")] ~= nil then
+      break
+    elseif
+      level.path == stem
+      or overlap(level.files, game.files)
+      or overlap(level.folders, game.folders)
+    then
+      best = level
     end
-    for _, name in ipairs(guess and MOD_FILES or { "mod.json" }) do
-      if files[name] then
-        return path
-      end
-    end
-    local fits = overlap(files, game_files) or overlap(folders, game_folders)
-    if guess and not is_games and depth > 0 and (fits or path == stem) then
-      best = path
-    end
-    local folder = only_folder(files, folders)
-    if not folder then
+  end
+  return best or levels[1]
+end
+
+---What the author should be told if the names start from `chosen`.
+---@param levels resman.Level[]
+---@param chosen resman.Level
+---@return string[] warnings
+function wrapper.remarks(levels, chosen)
+  local remarks = {}
+  if chosen.path ~= "" and chosen.mark ~= "mod.json" and chosen.mark ~= "mod.lua" then
+    local format = "%s/ is taken for a wrapper, so the names start inside it;"
+      .. " put a mod.json where they should start"
+    remarks[1] = format:format(chosen.path)
+  end
+  for i = 1, #levels - 1 do
+    if levels[i] == chosen then
       break
     end
-    is_games = is_games or game_folders[folder] ~= nil
-    path = depth == 0 and folder or path .. "/" .. folder
+    for _, name in ipairs(sorted_keys(levels[i].folders)) do
+      local path = i == 1 and name or levels[i].path .. "/" .. name
+      if path ~= levels[i + 1].path and not names.is_hidden(name) then
+        local format = "%s/ is left out, since it lies outside the wrapper folder %s/"
+        remarks[#remarks + 1] = format:format(path, chosen.path)
+      end
+    end
   end
-  return best
+  return remarks
 end
 
 return wrapper

@@ -20,7 +20,10 @@ end
 ---@return string? code
 return function(rm, ctx, name)
   local file = names.path(name)
-  local ok, data = pcall(run, new_sandbox(rm, nil, {}), ctx:read(name), file)
+  local normal = failure.unwrap(rm._core.normalise(file))
+  -- Lua's strings may hold any bytes, so the file is taken for text only to be patched as such.
+  local source = rm:_watch_patches("text", normal)[1] and ctx:text(name) or ctx:read(name)
+  local ok, data = pcall(run, new_sandbox(rm, nil, {}), source, file)
   if not ok then
     local message, code = failure.parse(data)
     return nil, message:gsub("^%[mod ?%] ?", ""), code == "loader" and "invalid" or code

@@ -1,31 +1,57 @@
 -- A manager's mods. The other files here do the work, and load with the first mod.
 local check = require("resman.support.check")
+local late = require("resman.support.late")
 
 ---@class resman.ModOptions
 ---@field env? table globals to add to those that the mod's code sees
+---@field settings? table<string, table> by id; they go over the defaults in mod.json
+---@field watch? boolean reload a mod when its script or its manifest is saved
+
+---Who has added a loader, a tag, a patch or a mount. All that one mod adds has the same owner.
+---@class resman.Owner
+---@field mod? string its id; nil for the game
+---@field rank integer a higher one has come later
 
 ---@class resman.Manager
 ---@field _mods? resman.LoadedMod[] in load order
+---@field _mods_by_id? table<string, resman.LoadedMod>
+---@field _is_changing_mods? boolean
+---@field _is_setting_mods? boolean in a change that relies on no other being made meanwhile
+---@field _watches_mods? boolean
+---@field package _rank? integer
 ---@field _sandboxes? table<string, resman.Sandbox> by id, for as long as anything uses one
 ---@field _find_privileged? fun(name: any): function?
-local Manager = {}
+local Manager = {
+  explain = late("resman.mods.explain", "explain"),
+  conflicts = late("resman.mods.explain", "conflicts"),
+  _credit_mods = late("resman.mods.explain", "_credit_mods"),
+}
 
-local OPTIONS = { env = check.table }
+local OPTIONS = {
+  env = check.table,
+  watch = check.boolean,
+  settings = function(by_id, what)
+    check.table(by_id, what)
+    for id, values in pairs(by_id) do
+      check.string(id, "a key of settings, which is a mod's id,")
+      check.table(values, "the settings of the mod " .. id)
+    end
+  end,
+}
 
 ---@param rm resman.Manager
----@param path string
 ---@param options? resman.ModOptions
----@return table? env
-local function read_arguments(rm, path, options)
+---@return resman.ModOptions copy which a reload can still use
+local function read_options(rm, options)
   rm:_check_open()
-  check.string(path, "the path")
-  if options ~= nil then
-    check.options(options, OPTIONS, "the mod's options")
-  end
+  options = options == nil and {} or options --[[@as resman.ModOptions]]
+  check.options(options, OPTIONS, "the mod's options")
   if rm._core.running() then
     check.misuse("a mod cannot be loaded from a loader")
+  elseif rm._is_setting_mods then
+    check.misuse("a mod cannot be loaded while mods are being set or reloaded")
   end
-  return options and options.env
+  return { env = options.env, settings = options.settings, watch = options.watch }
 end
 
 ---Mounts a folder or an archive and runs its script. A mod that fails leaves nothing behind.
@@ -35,8 +61,9 @@ end
 ---@return string? message
 ---@return resman.Code? code
 function Manager:load_mod(source, options)
-  local env = read_arguments(self, source, options)
-  return require("resman.mods.order").load_one(self, source, env)
+  options = read_options(self, options)
+  check.string(source, "the path")
+  return require("resman.mods.change").load_one(self, source, options)
 end
 
 ---Loads every folder and archive in a folder, each after those that it requires. A broken one is
@@ -47,8 +74,43 @@ end
 ---@return resman.ModFailure[]|string|nil failures_or_message
 ---@return resman.Code? code
 function Manager:load_mods(folder, options)
-  local env = read_arguments(self, folder, options)
-  return require("resman.mods.order").load_all(self, folder, env)
+  options = read_options(self, options)
+  check.string(folder, "the path")
+  return require("resman.mods.change").load_all(self, folder, options)
+end
+
+---Lists the mods in a folder, and runs nothing.
+---@param folder string
+---@return resman.FoundMod[]? entries nil if the folder cannot be read
+---@return string? message
+---@return resman.Code? code
+function Manager:find_mods(folder)
+  self:_check_open()
+  check.string(folder, "the path")
+  return require("resman.mods.find").entries(self, folder)
+end
+
+---Makes exactly these mods the loaded ones, whichever were before. Only what changes is reloaded.
+---@param list (string|resman.FoundMod|resman.Mod)[] in the player's order
+---@param options? resman.ModOptions
+---@return resman.Mod[] loaded
+---@return resman.ModFailure[] failures
+function Manager:set_mods(list, options)
+  options = read_options(self, options)
+  check.table(list, "the list of mods")
+  if self._is_changing_mods then
+    check.misuse("mods cannot be set while one is being loaded")
+  end
+  local sources, count = {}, 0
+  for _ in pairs(list) do
+    count = count + 1
+    local item = list[count]
+    sources[count] = type(item) == "table" and item.source or item
+    if type(sources[count]) ~= "string" then
+      check.misuse("item %d of the list must be a mod's path, or an entry of find_mods", count)
+    end
+  end
+  return require("resman.mods.change").set(self, sources, options)
 end
 
 ---A new list of the loaded mods, in load order.
@@ -60,6 +122,12 @@ function Manager:mods()
     list[i] = mod.public
   end
   return list
+end
+
+---@return integer rank above all so far
+function Manager:_next_rank()
+  self._rank = (self._rank or 0) + 1
+  return self._rank
 end
 
 ---A callback as it should be kept: held to a mod's limits, if a mod is handing it over.

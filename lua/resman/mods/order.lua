@@ -1,184 +1,202 @@
--- Finding mods, and loading each after those that it requires.
-local manifests = require("resman.mods.manifest")
-local mods = require("resman.mods.mod")
-local names = require("resman.support.names")
-
----@class resman.ModFailure
----@field id string
----@field source string
----@field message string
----@field code resman.Code
+-- The rules between mods: which of two versions counts, who loads first, and who cannot load.
+-- They look at manifests alone.
+local title = require("resman.mods.manifest").title
+local version = require("resman.mods.version")
 
 local order = {}
 
----@param rm resman.Manager
----@param id string
----@return resman.Manifest?
-local function find_loaded(rm, id)
-  for _, mod in ipairs(rm._mods or {}) do
-    if mod.manifest.id == id then
-      return mod.manifest
-    end
-  end
-end
-
----@param rm resman.Manager
----@param manifest resman.Manifest
----@param env table?
----@return resman.Mod? mod
----@return string? message
----@return string? code
-local function load_checked(rm, manifest, env)
-  local namesake = find_loaded(rm, manifest.id)
-  if namesake then
-    return nil, "a mod of that id is already loaded, from " .. namesake.source, "invalid"
-  end
-  for _, id in ipairs(manifest.requires) do
-    if id == manifest.id then
-      return nil, "mod.json: it requires itself", "cycle"
-    elseif not find_loaded(rm, id) then
-      return nil, ("mod.json: it requires the mod %s, which is not loaded"):format(id), "not_found"
-    end
-  end
-  for _, warning in ipairs(manifest.warnings) do
-    if rm._options.strict then
-      return nil, warning, "invalid"
-    end
-    rm:_log("warning", ("mod %s (%s): %s"):format(manifest.id, manifest.source, warning))
-  end
-  return mods.load(rm, manifest, env)
-end
-
----@param manifest resman.Manifest
----@param cause string?
+---@param older resman.Manifest
+---@param newer resman.Manifest
 ---@return string
-local function report(manifest, cause)
-  return ("cannot load the mod %s (%s): %s"):format(manifest.id, manifest.source, cause)
+function order.passed_over(older, newer)
+  local format = "the mod %s (%s) is passed over for the newer %s (%s)"
+  return format:format(title(older), older.source, title(newer), newer.source)
 end
 
----@param rm resman.Manager
----@param source string
----@param env table?
----@return resman.Mod? mod
----@return string? message
----@return string? code
-function order.load_one(rm, source, env)
-  local manifest, message, code = manifests.read(rm._core, source)
-  local mod
-  if not message then
-    mod, message, code = load_checked(rm, manifest, env)
+---Leaves out each mod that has a newer version in the list. Of two that are the same version, the
+---later gets a `problem`.
+---@param manifests resman.Manifest[]
+---@return resman.Manifest[] kept
+---@return string[] warnings
+function order.newest(manifests)
+  local newest, kept, warnings = {}, {}, {}
+  for _, manifest in ipairs(manifests) do
+    local rival = newest[manifest.id]
+    if
+      not manifest.problem and (not rival or version.is_older(rival.version, manifest.version))
+    then
+      newest[manifest.id] = manifest
+    end
   end
-  if not mod then
-    return nil, report(manifest, message), code
+  for _, manifest in ipairs(manifests) do
+    local best = newest[manifest.id]
+    if manifest.problem or best == manifest then
+      kept[#kept + 1] = manifest
+    elseif version.is_older(manifest.version, best.version) then
+      warnings[#warnings + 1] = order.passed_over(manifest, best)
+    else
+      manifest.problem = ("the mod %s is there already, as %s"):format(title(best), best.source)
+      kept[#kept + 1], manifest.code = manifest, "invalid"
+    end
   end
-  return mod
+  return kept, warnings
 end
 
----The folders and archives in a folder that are not loaded yet, by name.
----@param rm resman.Manager
----@param folder string
----@return string[]? sources
----@return string? message
----@return string? code
-local function list_sources(rm, folder)
-  local core = rm._core
-  local mount, message, code = core.open_mount(folder)
-  if not mount then
-    return nil, message, code
+---@param ring resman.Manifest[] each requires the next, and the last the first
+---@param cycles table<resman.Manifest, string>
+local function note_ring(ring, cycles)
+  local ids = {}
+  for i, member in ipairs(ring) do
+    ids[i] = member.id
   end
-  local files, folders, why = core.entries("", mount)
-  core.close_mount(mount)
-  if not files then
-    return nil, folders, why
+  local cause = #ring == 1 and "it requires itself"
+    or ("mods require each other: %s -> %s"):format(table.concat(ids, " -> "), ids[1])
+  for _, member in ipairs(ring) do
+    cycles[member] = cycles[member] or "mod.json: " .. cause
   end
-  local sources, is_loaded = {}, {}
-  for _, mod in ipairs(rm._mods or {}) do
-    is_loaded[core.real_path(mod.manifest.source)] = true
-  end
-  for name in pairs(files) do
-    folders[name] = names.is_archive(name) or nil
-  end
-  for name in pairs(folders) do
-    local source = folder:gsub("/+$", "") .. "/" .. name
-    if not names.is_hidden(name) and not is_loaded[core.real_path(source)] then
-      sources[#sources + 1] = source
-    end
-  end
-  table.sort(sources)
-  return sources
 end
 
----@param rm resman.Manager
----@param folder string
----@param env table?
----@return resman.Mod[]? loaded
----@return resman.ModFailure[]|string|nil failures_or_message
----@return string? code
-function order.load_all(rm, folder, env)
-  local sources, problem, why = list_sources(rm, folder)
-  if not sources then
-    return nil, problem, why
-  end
-  local loaded, failures, found, by_id, is_decided, path = {}, {}, {}, {}, {}, {}
-
-  local function skip(manifest, cause, code)
-    if not is_decided[manifest] then
-      local message = report(manifest, cause)
-      is_decided[manifest] = true
-      table.insert(
-        failures,
-        { id = manifest.id, source = manifest.source, message = message, code = code }
-      )
-      rm:_log("error", message)
-    end
+---The order of the list, but with each mod after those that it requires, and after its optional
+---ones where that closes no ring.
+---@param manifests resman.Manifest[] of which those without a problem have different ids
+---@return resman.Manifest[] sorted
+---@return table<resman.Manifest, string> cycles the cause, for those that require each other
+function order.sort(manifests)
+  local by_id, sorted, cycles, path, place_in_path, is_met = {}, {}, {}, {}, {}, {}
+  for _, manifest in ipairs(manifests) do
+    by_id[manifest.id] = not manifest.problem and manifest or by_id[manifest.id]
   end
 
-  local function skip_ring(start)
-    local ids = {}
-    for i = start, #path do
-      ids[#ids + 1] = path[i].id
+  local function leads_back(manifest, seen)
+    if not manifest or seen[manifest] or is_met[manifest] then
+      return place_in_path[manifest] ~= nil
     end
-    local ring = table.concat(ids, " -> ") .. " -> " .. ids[1]
-    for i = start, #path do
-      skip(path[i], "mod.json: mods require each other: " .. ring, "cycle")
+    seen[manifest] = true
+    for _, relation in ipairs(manifest.requires) do
+      if leads_back(by_id[relation.id], seen) then
+        return true
+      end
     end
+    return false
   end
 
   local function visit(manifest)
-    for i, ancestor in ipairs(path) do
-      if ancestor == manifest then
-        return skip_ring(i)
+    if place_in_path[manifest] then
+      local ring = {}
+      for i = place_in_path[manifest], #path do
+        ring[#ring + 1] = path[i]
+      end
+      return note_ring(ring, cycles)
+    elseif not manifest or is_met[manifest] then
+      return
+    end
+    path[#path + 1], is_met[manifest] = manifest, true
+    place_in_path[manifest] = #path
+    for _, relation in ipairs(manifest.requires) do
+      visit(by_id[relation.id])
+    end
+    for _, relation in ipairs(manifest.optional) do
+      if not leads_back(by_id[relation.id], {}) then
+        visit(by_id[relation.id])
       end
     end
-    path[#path + 1] = manifest
-    for _, id in ipairs(is_decided[manifest] and {} or manifest.requires) do
-      if by_id[id] and not find_loaded(rm, id) then
-        visit(by_id[id])
-      end
-    end
-    path[#path] = nil
-    if not is_decided[manifest] then
-      local mod, message, code = load_checked(rm, manifest, env)
-      if mod then
-        loaded[#loaded + 1], is_decided[manifest] = mod, true
-      else
-        skip(manifest, message, code)
-      end
-    end
+    path[#path], place_in_path[manifest], sorted[#sorted + 1] = nil, nil, manifest
   end
 
-  for _, source in ipairs(sources) do
-    local manifest, message, code = manifests.read(rm._core, source)
-    if message then
-      skip(manifest, message, code)
-    else
-      found[#found + 1], by_id[manifest.id] = manifest, by_id[manifest.id] or manifest
-    end
-  end
-  for _, manifest in ipairs(found) do
+  for _, manifest in ipairs(manifests) do
     visit(manifest)
   end
-  return loaded, failures
+  return sorted, cycles
+end
+
+---@param relation resman.Relation
+---@return string
+local function spell(relation)
+  return relation.range and relation.id .. " " .. relation.range or relation.id
+end
+
+---@param relation resman.Relation
+---@param other resman.Manifest
+---@return string? mismatch if `other` is of a version that is not meant
+local function find_mismatch(relation, other)
+  if not version.is_in(relation.range, other.version) then
+    local actual = other.version and "is version " .. other.version or "has no version"
+    return ("%s, but %s %s"):format(spell(relation), other.id, actual)
+  end
+end
+
+---@param manifest resman.Manifest
+---@param other resman.Manifest
+---@return resman.Relation?
+local function find_conflict(manifest, other)
+  for _, relation in ipairs(manifest.conflicts) do
+    if relation.id == other.id and version.is_in(relation.range, other.version) then
+      return relation
+    end
+  end
+end
+
+---@param manifest resman.Manifest
+---@param earlier table<string, resman.Manifest>
+---@return string?
+local function find_any_conflict(manifest, earlier)
+  for _, relation in ipairs(manifest.conflicts) do
+    local other = earlier[relation.id]
+    if other and version.is_in(relation.range, other.version) then
+      local format = "mod.json: %s conflicts with %s, and %s is loaded"
+      return format:format(title(manifest), spell(relation), title(other))
+    end
+  end
+  local first -- by id, so that the message does not depend on the order of `pairs`
+  for id, other in pairs(earlier) do
+    if other.conflicts[1] and (not first or id < first.id) and find_conflict(other, manifest) then
+      first = other
+    end
+  end
+  return first
+    and ("%s is loaded, which conflicts with %s, and this is %s"):format(
+      title(first),
+      spell(find_conflict(first, manifest) --[[@as resman.Relation]]),
+      title(manifest)
+    )
+end
+
+---Why a mod cannot load after these.
+---@param manifest resman.Manifest
+---@param earlier table<string, resman.Manifest> by id
+---@param skipped table<string, resman.Manifest> by id
+---@return string? cause
+---@return resman.Code? code
+function order.objection(manifest, earlier, skipped)
+  if earlier[manifest.id] then
+    return "a mod of that id is already loaded, from " .. earlier[manifest.id].source, "invalid"
+  end
+  for _, relation in ipairs(manifest.requires) do
+    local other, gone = earlier[relation.id], skipped[relation.id]
+    local cause = other and find_mismatch(relation, other)
+    if not other then
+      cause = spell(relation) .. ", which is not loaded"
+      cause = gone and ("%s: %s was skipped"):format(cause, title(gone)) or cause
+    end
+    if cause then
+      return "mod.json: it requires the mod " .. cause, "not_found"
+    end
+  end
+  local conflict = find_any_conflict(manifest, earlier)
+  return conflict, conflict and "invalid"
+end
+
+---A warning for each optional mod that is there in a version which this one cannot use.
+---@param manifest resman.Manifest
+---@param earlier table<string, resman.Manifest> by id
+---@return string[]
+function order.unfit_options(manifest, earlier)
+  local warnings = {}
+  for _, relation in ipairs(manifest.optional) do
+    local mismatch = earlier[relation.id] and find_mismatch(relation, earlier[relation.id])
+    warnings[#warnings + 1] = mismatch and "mod.json: it does without the optional mod " .. mismatch
+  end
+  return warnings
 end
 
 return order

@@ -23,6 +23,8 @@ local PASSED = {
   instructions = "ran for more than limits.mod_instructions (%.0f); is a loop endless?",
   bytes = "took more memory than limits.mod_bytes (%.0f)",
   stack = "recursed too deeply",
+  additions = "adds types, tags or patches without end",
+  branches = "has loads that ask for other resources without end",
 }
 
 ---@param rm resman.Manager

@@ -32,9 +32,9 @@ function NO_LEDGER.load(load, ctx, name)
 end
 
 local function manager_of(game, options, ledger)
-  local rm, add_layer = setup.manager(options, game.files.paths, ledger)
+  local rm, add_layer, set_mods = setup.manager(options, game.files.paths, ledger)
   rm:configure { types = { node = { fallback = game.fallback } } }
-  return rm, add_layer
+  return rm, add_layer, set_mods
 end
 
 --- `options` are the manager's, but for `fallback`, which is that of the type "node".
@@ -62,7 +62,7 @@ function Game.new(options, tally)
     self.complaint = level == "error" and message or self.complaint
   end
   clock.stop()
-  self.rm, self.add_layer = manager_of(self, options, ledger_for(self))
+  self.rm, self.add_layer, self.set_mods = manager_of(self, options, ledger_for(self))
   for _, event in ipairs { "loaded", "reloaded" } do
     self.rm:on(event, function(id)
       self.unannounced[id] = (self.unannounced[id] or 0) - 1

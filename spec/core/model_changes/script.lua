@@ -6,7 +6,9 @@ local NAMES, RANK = catalog.NAMES, catalog.RANK
 local SLOTS = 6
 local SOURCES = { "game", "game", "game", "folder", "zip", "mod", "mod", "tweak" }
 local LAYERS = { "folder", "zip", "mod", "mod", "tweak", "extra", "wrapper", "patch:a.json" }
-LAYERS[#LAYERS + 1] = "patch:n6.node"
+for _, layer in ipairs { "patch:n6.node", "patch:x*", "text_patch:*.json", "image_patch:c.png" } do
+  LAYERS[#LAYERS + 1] = layer
+end
 
 local FILES = {}
 for _, name in ipairs(NAMES) do
@@ -65,6 +67,9 @@ local WORDS = {
   L = function()
     return pick(LAYERS)
   end,
+  M = function()
+    return pick { "", "mod", "tweak", "mod tweak", "tweak mod" }
+  end,
   T = function()
     return pick(catalog.ID_TARGETS)
   end,
@@ -98,13 +103,14 @@ local WEIGHTS = {
   { 3, "delete P F" },
   { 7, "add L" },
   { 6, "remove L" },
+  { 4, "set M" },
   { 1, "add bad_patch:b.json" },
   { 1, "define second T" },
   { 2, "repair" },
   { 5, "compare N" },
 }
 
-local TAKES_AWAY = { unload = true, destroy = true, delete = true, remove = true }
+local TAKES_AWAY = { unload = true, destroy = true, delete = true, remove = true, set = true }
 
 --- Each script does without some kinds of step, so that the others come more often in a row. In
 --- some nothing is taken away, and then no resource may ever lose its data.

@@ -98,13 +98,50 @@ local function definitions_for(ledger)
   }
 end
 
+-- For each kind of patch, its function and its options.
+local PATCHES = {
+  patch = {
+    function(data)
+      data.edition = data.edition .. "+patch"
+    end,
+  },
+  bad_patch = {
+    function()
+      error("a bad patch")
+    end,
+  },
+  text_patch = {
+    function(text)
+      return text:gsub('"edition": *"', "%0text+")
+    end,
+    { as = "text" },
+  },
+  image_patch = {
+    function(image)
+      local red, green, blue = image:pixel(0, 0)
+      image:set_pixel(0, 0, green, blue, red)
+    end,
+    { as = "image" },
+  },
+}
+
+--- Returns the function that removes each.
+local function set_mods(rm, definitions, paths, layers)
+  local sources, undos = {}, {}
+  for i, layer in ipairs(layers) do
+    sources[i] = paths[layer]
+  end
+  local mods = rm:set_mods(sources, { env = { definitions = definitions } })
+  for i, layer in ipairs(layers) do
+    undos[layer] = assert(mods[i]).unload
+  end
+  return undos
+end
+
 local function add_layer(rm, definitions, paths, layer)
   local patch, name = layer:match("^(.*patch):(.*)$")
   if patch then
-    return rm:patch(name, function(data)
-      assert(patch ~= "bad_patch", "a bad patch")
-      data.edition = data.edition .. "+patch"
-    end)
+    return rm:patch(name, PATCHES[patch][1], PATCHES[patch][2])
   elseif definitions[layer] then
     return rm:register(layer == "wrapper" and "node" or layer, definitions[layer])
   elseif setup.MOD_SCRIPTS[layer] then
@@ -120,14 +157,19 @@ local function add_layer(rm, definitions, paths, layer)
 end
 
 --- Returns a manager over the game's folder, and a function that adds a layer to it and returns the
---- function that removes it. Each load goes through the ledger's `load`, and ends in `unloaded`.
+--- function that removes it. A third result sets a list of the layers that are mods.
+--- Each load goes through the ledger's `load`, and ends in `unloaded`.
 function setup.manager(options, paths, ledger)
   local rm, definitions = resman.new(options), definitions_for(ledger)
   assert(rm:mount(paths.game))
   rm:register("node", definitions.node)
-  return rm, function(layer)
-    return add_layer(rm, definitions, paths, layer)
-  end
+  return rm,
+    function(layer)
+      return add_layer(rm, definitions, paths, layer)
+    end,
+    function(layers)
+      return set_mods(rm, definitions, paths, layers)
+    end
 end
 
 return setup

@@ -145,6 +145,23 @@ function steps.remove(game, layer)
   end
 end
 
+--- The fresh manager never sets mods: it loads them one by one, after all other layers.
+function steps.set(game, ...)
+  local mods, layers = { ... }, {}
+  for _, layer in ipairs(game.layers) do
+    if setup.MOD_SCRIPTS[layer] then
+      game.may_lose_data, game.undo[layer] = true, nil
+    else
+      layers[#layers + 1] = layer
+    end
+  end
+  local undos = game.set_mods(mods)
+  for _, layer in ipairs(mods) do
+    layers[#layers + 1], game.undo[layer] = layer, undos[layer]
+  end
+  game.layers = layers
+end
+
 function steps.define(game, id, name)
   game.ids[id] = name
   game.rm:define(id, { name = name })

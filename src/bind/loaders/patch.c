@@ -1,11 +1,10 @@
 #include "bind/loaders/patch.h"
 
-#include "bind/loaders/document.h"
+#include "bind/handles/record.h"
 #include "bind/loaders/script.h"
 #include "bind/manager/manager.h"
-#include "core/loader.h"
+#include "core/load.h"
 #include "types/document/xml.h"
-#include "vfs/fold.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -62,41 +61,35 @@ static void *unpack(const char *fields, size_t length, size_t nodes, size_t attr
 }
 
 struct patching {
-    const struct xml_node *root;
+    struct load *load;
+    const char *name;
+    bool as_text;
     void **patched;
-    struct error *error;
 };
 
 static void call_patches(lua_State *L, void *context) {
     const struct patching *patching = context;
-    push_hook(L, "patch_xml");
-    push_xml_node(L, patching->root);
-    lua_call(L, 1, 3);
+    struct error *error = load_error(patching->load);
+    push_hook(L, "patch");
+    push_load_record(L, patching->load);
+    lua_pushstring(L, patching->as_text ? "text" : "xml");
+    lua_pushstring(L, patching->name);
+    lua_call(L, 3, 3);
     size_t length = 0;
     const char *fields = lua_tolstring(L, 1, &length);
-    if (!fields) {
-        take_hook_failure(L, patching->error);
+    if (!fields) { /* it has failed, or has no patches after all */
+        take_hook_failure(L, error);
         return;
     }
-    *patching->patched =
-        unpack(fields, length, (size_t)lua_tointeger(L, 2), (size_t)lua_tointeger(L, 3));
+    *patching->patched = patching->as_text ? string_copy(fields, length)
+                                           : unpack(fields, length, (size_t)lua_tointeger(L, 2),
+                                                    (size_t)lua_tointeger(L, 3));
     if (!*patching->patched)
-        fail_out_of_memory(patching->error);
+        fail_out_of_memory(error);
 }
 
-bool patch_xml(struct cache *cache, struct load *load, const void *root, void **patched) {
-    struct patching patching = {root, patched, load_error(load)};
-    return call_protected(manager_of(cache), call_patches, &patching, patching.error) &&
-           !patching.error->code;
-}
-
-int patches_tag(struct call *call) {
-    const char *name = check_string(call->L, 1, "the name");
-    fold_name(&call->text, name, strlen(name));
-    if (call->text.failed) {
-        fail_out_of_memory(&call->error);
-        return push_failure(call->L, &call->error);
-    }
-    lua_pushstring(call->L, text_string(&call->text));
-    return 1;
+bool patch_file(struct load *load, const char *name, bool as_text, void **patched) {
+    struct patching patching = {load, name, as_text, patched};
+    return call_protected(manager_of(load->cache), call_patches, &patching, load_error(load)) &&
+           !load_error(load)->code;
 }

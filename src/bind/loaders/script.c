@@ -6,6 +6,9 @@
 #include "bind/loaders/tag.h"
 #include "bind/manager/manager.h"
 #include "core/load.h"
+#include "core/params.h"
+#include "core/tags.h"
+#include "types/image/image.h"
 
 #include <string.h>
 
@@ -23,6 +26,7 @@ void take_hook_failure(lua_State *L, struct error *error) {
 struct script_load {
     struct load *load; /* NULL before the first step */
     int loader;        /* an index into the type's list of loaders, or 0 while none is chosen */
+    bool may_have_patches;
 };
 
 /* In the list of a type that is written in C, that loader comes first. */
@@ -38,7 +42,8 @@ static void call_choose(lua_State *L, void *context) {
     lua_pushstring(L, resource->name);
     lua_pushstring(L, resource->params);
     lua_pushinteger(L, script->loader);
-    lua_call(L, 4, 1);
+    lua_pushboolean(L, script->may_have_patches);
+    lua_call(L, 5, 1);
     script->loader = (int)lua_tointeger(L, -1);
 }
 
@@ -47,10 +52,14 @@ static void call_choose(lua_State *L, void *context) {
 static bool begin(struct script_load *script, struct load *load) {
     struct resource *resource = load->content->owner;
     choice_check(resource);
-    *script = (struct script_load){load, choice_loader(resource)};
+    *script = (struct script_load){load, choice_loader(resource), false};
     if (!choice_share_watch(resource, &load->content->watches))
         return fail_out_of_memory(&load->error);
-    return !resource->type->native || is_native(script) ||
+    bool is_picture =
+        resource->type->native == &image_loader && !params_find(resource->params, "width");
+    if (is_picture && !tags_watch_patches(load, resource->name, false, &script->may_have_patches))
+        return false;
+    return !resource->type->native || (is_native(script) && !script->may_have_patches) ||
            call_protected(manager_of(load->cache), call_choose, script, &load->error);
 }
 
@@ -171,7 +180,7 @@ const struct host script_host = {
     .drop_record = drop_record,
     .expand_id = expand_id,
     .run_tag = run_tag,
-    .patch_xml = patch_xml,
+    .patch = patch_file,
 };
 
 static int push_running_record(struct call *call) {

@@ -125,6 +125,23 @@ static int files_find(struct call *call) {
     return 2;
 }
 
+static int files_peek(struct call *call) {
+    lua_State *L = call->L;
+    uint64_t mount = optional_mount(L, 2);
+    struct holding *holding = add_name(call, 1) ? new_holding(call) : NULL;
+    if (!holding)
+        return failed(call);
+    struct file *file = &holding->file;
+    call->text.chars[name_path_length(call->text.chars)] = '\0';
+    if (!vfs_find_in(manager_vfs(call->manager), mount, call->text.chars, file, &call->error))
+        return failed(call);
+    lua_pushinteger(L, (lua_Integer)file->stamp.mount);
+    lua_pushstring(L, file->name);
+    lua_pushlstring(L, (const char *)&file->stamp, sizeof file->stamp);
+    lua_pushboolean(L, file->source->type->is_live && disk_stamp_is_fresh(file->stamp));
+    return 4;
+}
+
 /* Only a folder knows the times of its files, and a pack does not list their sizes. */
 static int files_info(struct call *call) {
     lua_State *L = call->L;
@@ -412,6 +429,7 @@ const struct binding file_bindings[] = {
     {"fold", .guarded = files_fold},
     {"resolve", .guarded = files_resolve},
     {"find_file", .guarded = files_find},
+    {"peek_file", .guarded = files_peek},
     {"file_info", .guarded = files_info},
     {"read_file", .guarded = files_read},
     {"head", .guarded = files_head},

@@ -34,10 +34,13 @@ enum verdict {
     WITHIN_LIMITS,
     PAST_INSTRUCTIONS,
     PAST_BYTES,
-    PAST_STACK
+    PAST_STACK,
+    PAST_ADDITIONS, /* this and the next are found by Lua; see meter_stop */
+    PAST_BRANCHES
 };
 
-static const char *const verdict_names[] = {NULL, "instructions", "bytes", "stack"};
+static const char *const verdict_names[] = {NULL,        "instructions", "bytes", "stack",
+                                            "additions", "branches",     NULL};
 
 struct meter {
     struct object object;
@@ -300,6 +303,17 @@ int meter_is_running(lua_State *L) {
     lua_pushboolean(L, meter && meter->thread == L &&
                            (lua_isnone(L, 1) || meter->owner == lua_topointer(L, 1)));
     return 1;
+}
+
+int meter_stop(lua_State *L) {
+    int index = luaL_checkoption(L, 1, NULL, verdict_names + PAST_ADDITIONS);
+    struct meter *meter = running_meter(L);
+    if (meter && !meter->verdict) {
+        meter->verdict = (enum verdict)(PAST_ADDITIONS + index);
+        if (lua_gethook(meter->thread) == sample)
+            sample_after(meter->thread, 1);
+    }
+    return 0;
 }
 
 int meter_read(lua_State *L) {

@@ -7,6 +7,7 @@
 int meter_new(lua_State *L);
 int meter_run(lua_State *L);
 int meter_is_running(lua_State *L);
+int meter_stop(lua_State *L);
 int meter_read(lua_State *L);
 
 /* ---- For a mod's function that runs in a Lua state of its own (bind/side/side_job.c) ---- */

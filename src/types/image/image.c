@@ -108,6 +108,15 @@ static enum step make(struct load *load, struct image_load *state, const char *p
     return step;
 }
 
+static enum step make_with_palette(struct load *load, struct image_load *state, const char *text) {
+    void *patched = NULL;
+    if (!load_patch(load, PALETTE_FILE, true, &patched))
+        return STEP_FAILED;
+    enum step step = make(load, state, patched ? patched : text);
+    free(patched);
+    return step;
+}
+
 static enum step start(struct load *load, struct image_load *state) {
     if (!read_grid(load, &state->recipe.grid) || !find_source(load, &state->recipe))
         return STEP_FAILED;
@@ -136,7 +145,7 @@ static enum step step(struct load *load, void *data) {
     if (!job)
         return STEP_FAILED;
     if (state->stage == READING_PALETTE)
-        return make(load, state, (const char *)document_of(job)->bytes.bytes);
+        return make_with_palette(load, state, (const char *)document_of(job)->bytes.bytes);
     return image_job_finish(load, job);
 }
 

@@ -147,7 +147,7 @@ static enum step receive(struct outline *outline, struct load *load) {
         return failed_at(load, file->include);
     file->document = shared_xml_take(job);
     const struct xml_node *original = shared_xml_root(file->document);
-    if (!load_patch_xml(load, file->name, original, &file->patched))
+    if (!load_patch(load, file->name, false, &file->patched))
         return failed_at(load, file->include);
 
     const struct xml_node *root = file->patched ? file->patched : original;
