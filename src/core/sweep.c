@@ -138,6 +138,9 @@ static void run(struct sweep *sweep) {
 }
 
 static void trim_pool(struct cache *cache, double now) {
+    if (!cache->sweeps.has_swept)
+        cache->sweeps.pool_trimmed_at = now;
+    cache->sweeps.has_swept = true;
     double elapsed = now - cache->sweeps.pool_trimmed_at;
     if (elapsed >= 0 && elapsed < POOL_TTL)
         return;

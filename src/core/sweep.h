@@ -15,7 +15,8 @@ struct sweeps {
 
     size_t spared;                   /* by the last sweep, less what loads have paid off since */
     uint64_t loads_seen, bytes_seen; /* how far that payment has got */
-    double pool_trimmed_at;
+    bool has_swept;
+    double pool_trimmed_at; /* or the time of the first sweep */
 };
 
 struct freed {
