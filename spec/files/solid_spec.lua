@@ -60,6 +60,7 @@ describe("a solid 7z", function()
     ["LZMA2"] = {},
     ["LZMA, with a plain header"] = { "-m0=lzma", "-mhc=off" },
     ["several blocks"] = { "-ms=15f" },
+    ["a block for each file"] = { "-ms=off" },
     ["the filter for sounds"] = { "-mf=Delta:4" },
     ["the filter for programs"] = { "-mf=BCJ" },
   } do
@@ -75,7 +76,7 @@ describe("a solid 7z", function()
   end
 
   it_with_7z("is left to PhysFS where liblzma cannot read it", function()
-    for _, switch in ipairs { "-mf=BCJ2", "-m0=copy", "-ms=off" } do
+    for _, switch in ipairs { "-mf=BCJ2", "-m0=copy" } do
       local rm = mounted(archive(FILES, switch))
       for name, bytes in pairs(FILES) do
         assert.equal(bytes, rm:read(name))

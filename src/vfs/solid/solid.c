@@ -88,9 +88,7 @@ static bool find_in_spool(struct solid *solid, size_t block, struct slice *slice
 bool solid_read(struct solid *solid, const char *path, uint64_t size, const struct buffer *bytes) {
     const struct solid_file *file = solid ? layout_find(&solid->layout, path) : NULL;
     struct slice block;
-    /* A file that has a block to itself costs PhysFS one pass too. */
-    if (!file || file->size != size || solid->layout.blocks[file->block].file_count == 1 ||
-        !find_in_spool(solid, file->block, &block))
+    if (!file || file->size != size || !find_in_spool(solid, file->block, &block))
         return false;
     block.position = file->offset;
     return slice_read(&block, bytes->bytes, bytes->size) == (int64_t)bytes->size &&
