@@ -23,7 +23,7 @@ local function grey(x, y)
 end
 
 local function colour(x, y)
-  return x * 9, y * 9, 7, x % 2 * 255
+  return x * 9 % 256, y * 9 % 256, 7, x % 2 * 255
 end
 
 local seeds = {}
