@@ -2,6 +2,7 @@
 
 -- This comes first, since it has a say in how the other files are loaded.
 local interpret = require("resman.support.interpret")
+require("resman.support.globals")()
 interpret(debug.getinfo(1, "f").func)
 
 local assets = require("resman.manager.assets")

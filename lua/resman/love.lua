@@ -1,4 +1,9 @@
 -- The back end for LÖVE 11. Its parts are in the folder love/.
+
+-- These come first, since they have a say in how the other files are loaded.
+require("resman.support.interpret")
+require("resman.support.globals")()
+
 local add_types = require("resman.love.types")
 local backend = require("resman.gfx")
 local check = require("resman.support.check")

@@ -8,9 +8,10 @@ local game = {}
 
 -- A game that raises must end, where LÖVE would show the error and wait.
 local CONF = [[
+local print, tostring, traceback, exit = print, tostring, debug.traceback, os.exit
 function love.errorhandler(message)
-  print(debug.traceback(tostring(message)))
-  os.exit(1)
+  print(traceback(tostring(message)))
+  exit(1)
 end
 
 function love.conf(t)

@@ -3,6 +3,9 @@
 -- A compiled trace holds on to the functions that it calls, and a manager's bindings are closures
 -- of that manager, which could then never be collected. Calls into C gain nothing from compiling.
 -- And in LuaJIT before 2023, a compiled `pairs` loop can spin for ever when a finalizer enters it.
+local keep_globals = require("resman.support.globals")
+keep_globals()
+
 local jit = rawget(_G, "jit")
 
 ---The modules, and folders of modules, whose speed in Lua matters.
@@ -43,24 +46,27 @@ local searchers = jit and rawget(package, "loaders")
 ---copies of resman in one process do not ask each other for ever.
 ---@param name string
 ---@return function? chunk
-local function find_and_interpret(name)
+local function find_and_prepare(name)
   local module = name:match("^resman%.(.*)")
-  if not module or COMPILED[module] or COMPILED[module:match("^[^.]*")] then
+  if not module then
     return nil
   end
   local is_later = false
   for _, search in ipairs(searchers) do
     local chunk = is_later and search(name)
-    is_later = is_later or search == find_and_interpret
+    is_later = is_later or search == find_and_prepare
     if type(chunk) == "function" then
-      interpret(chunk)
+      keep_globals(chunk)
+      if not (COMPILED[module] or COMPILED[module:match("^[^.]*")]) then
+        interpret(chunk)
+      end
       return chunk
     end
   end
 end
 
 if searchers then
-  table.insert(searchers, 1, find_and_interpret)
+  table.insert(searchers, 1, find_and_prepare)
 end
 
 return interpret
