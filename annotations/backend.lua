@@ -4,6 +4,7 @@
 --- methods of LÖVE's `Image`, `Source` and `Font` that resman calls.
 ---@class resman.Device
 ---@field update? fun() called once a frame
+---@field drop_source? fun(source: any) told when a load lets go of a sound or music
 local device = {}
 
 ---@return boolean whether there is a window just now

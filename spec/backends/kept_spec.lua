@@ -216,6 +216,56 @@ for _, mode in ipairs { "blocking", "background" } do
         assert.same({ 1.5, true }, { rm.assets.ui:getLineHeight(), rm.assets.ui:hasGlyphs("ß") })
       end)
 
+      it("keeps a filter through an edit, and then an eviction with nothing held", function()
+        local function values()
+          return { rm.assets.hero, rm.assets.ui }
+        end
+        local function set_and_edit()
+          local kept = values()
+          for _, value in ipairs(kept) do
+            value:setFilter("linear", "nearest")
+          end
+          edit("hero.png", rig.square("G", 90))
+          edit("ui.ttf", rig.FONT .. "\0")
+          assert.not_equal(kept[2], values()[2])
+        end
+        set_and_edit()
+        idle()
+        support.collect()
+        for _, value in ipairs(values()) do
+          assert.same({ "linear", "nearest", 1 }, { value:getFilter() })
+        end
+      end)
+
+      it("brings a texture's settings up to date when its size comes back", function()
+        local first = rm.assets.hero
+        first:setWrap("repeat")
+        edit("hero.png", rig.square("G", 90))
+        rm.assets.hero:setWrap("clamp")
+        rm.assets.hero:setFilter("linear")
+        local second = rm.assets.hero
+        edit("hero.png", rig.square("B"))
+        assert.equal(first, rm.assets.hero)
+        assert.same({ "clamp", "linear" }, { first:getWrap(), (first:getFilter()) })
+        edit("hero.png", rig.square("B", 100))
+        assert.not_equal(second, rm.assets.hero)
+        assert.equal("linear", (rm.assets.hero:getFilter()))
+      end)
+
+      it("ends a loop that an edit has replaced, once the game cannot reach it", function()
+        local audio = rig.love.audio
+        audio.stop()
+        local kept = { rm.assets.music.theme }
+        kept[1]:setLooping(true)
+        kept[1]:play()
+        edit("music/theme.wav", rig.wav(2))
+        support.collect()
+        assert.is_true(kept[1]:isPlaying())
+        kept[1] = nil
+        support.collect()
+        assert.equal(0, audio.getActiveSourceCount())
+      end)
+
       it("is image data that takes an edit, after what is made from it has seen that", function()
         rm:register("red", {
           load = function(ctx, name)
@@ -258,6 +308,7 @@ for _, mode in ipairs { "blocking", "background" } do
         send()
         assert.equal(0, support.garbage(send))
         scratch[1] = 0
+        assert.is_false(pcall(handle.value.send, handle.value, "tint", "no colour"))
         edit("flat.glsl", SHADER:format("", "+ vec3(0.0, 0.0, 1.0)"))
         assert.equal("W", painted())
         assert.matches("kept_spec.lua:%d+: Shader uniform 'gone'", select(2, pcall(send)))

@@ -68,6 +68,7 @@ return function(rm, device)
   local checksum = rm._core.checksum
   local kind = {
     params = PARAMS,
+    has_default_filter = true,
     probe = "getHeight",
     setters = { getFilter = "setFilter", getLineHeight = "setLineHeight" },
   }
@@ -104,11 +105,8 @@ return function(rm, device)
     return device.new_font(input.bytes, name, math.floor(params.size), params.hinting)
   end
 
-  function kind.make(_, name, params, input, old)
+  function kind.make(_, name, params, input)
     local font = attempt(name, "invalid", new_font, input, name, params)
-    if old and old.getFilter then
-      font:setFilter(old:getFilter())
-    end
     make_callable(rm, font, name, input.bytes and params.hinting)
     return font
   end

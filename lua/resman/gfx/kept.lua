@@ -15,10 +15,12 @@ local settings = require("resman.gfx.settings")
 ---@class resman.Kind
 ---@field params? table<string, resman.Check> without this, any params are let through
 ---@field read fun(ctx: resman.Context, name: string, params: table): any, any? the input, and a signature: inputs with equal ones make equal objects
----@field make fun(ctx: resman.Context, name: string, params: table, input: any, old: any): any, number? the object, and its bytes
+---@field make fun(ctx: resman.Context, name: string, params: table, input: any): any, number? the object, and its bytes
 ---@field fits? fun(object: any, input: any): boolean whether `refill` can take that input
 ---@field refill? fun(object: any, input: any)
 ---@field is_readable? boolean loaders that depend on it can read it, so they must see a new object
+---@field has_default_filter? boolean a new object takes the default filter of that moment
+---@field on_drop? fun(object: any) told when a load lets go of it
 ---@field probe string a method that raises once the object is released
 ---@field setters? table<string, string> by getter
 
@@ -92,6 +94,20 @@ return function(rm)
   local sizes = setmetatable({}, WEAK_KEYS)
   local has_work = false
 
+  ---Passes on what the game has set. A former object first loses what was set on it back then.
+  ---@param version resman.Version
+  ---@param old any
+  local function carry_settings(version, old)
+    local slot, object = version.slot, version.object
+    local carried = is_usable(slot.kind, old) and set_by_game(slot, old) or saved[slot.key]
+    if slots[object] then
+      settings.apply(object, slot.baseline)
+    else
+      slot.baseline = version.baseline
+    end
+    settings.apply(object, carried)
+  end
+
   ---Makes a version the one that the game sees. Nothing before this changes a live object.
   ---@param version resman.Version
   local function show(version)
@@ -100,9 +116,9 @@ return function(rm)
     version.input = nil
     if input and is_usable(kind, object) then
       kind.refill(object, input)
-    elseif not rawequal(old, object) then
-      settings.apply(object, is_usable(kind, old) and set_by_game(slot, old) or saved[slot.key])
-      slot.baseline = version.baseline
+    end
+    if not rawequal(old, object) then
+      carry_settings(version, old)
     end
     if old and not rawequal(old, object) and kind.fits and not kind.is_readable then
       slot.former = slot.former or setmetatable({}, WEAK_KEYS)
@@ -149,6 +165,9 @@ return function(rm)
   ---@param version resman.Version
   function witness.unload(version)
     local slot = version.slot
+    if slot.kind.on_drop then
+      slot.kind.on_drop(version.object)
+    end
     if slot.next == version then
       slot.next = nil
     elseif slot.current == version and not rm._is_closed then
@@ -180,7 +199,10 @@ return function(rm)
       kind.refill(fitting, input)
       version.object = fitting
     else
-      local object, size = kind.make(ctx, slot.name, slot.params, input, old)
+      local object, size = kind.make(ctx, slot.name, slot.params, input)
+      if old and kind.has_default_filter then
+        settings.apply(object, { slot.baseline.setFilter }) -- the default may be another by now
+      end
       version.object, sizes[object] = object, size
     end
     return version

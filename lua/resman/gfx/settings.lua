@@ -62,7 +62,8 @@ function settings.own_metatable(object)
 end
 
 ---Has an object remember calls of methods whose effect cannot be read back. A repeated call
----allocates nothing.
+---allocates nothing. One that fails replaces no earlier one, but is kept where there is none: an
+---edit may bring back the uniform that it is for.
 ---@param object any
 ---@param methods string[]
 ---@param is_named? boolean each first argument names a setting of its own, as a uniform's name does
@@ -73,14 +74,18 @@ function settings.record(object, methods, is_named)
   for _, method in ipairs(methods) do
     meta.__index[method] = function(self, ...)
       local key, count = is_named and ... or method, select("#", ...)
-      if debug.getmetatable(self) == meta and type(key) == "string" then
+      local is_done = pcall(ordinary[method], self, ...)
+      local is_own = debug.getmetatable(self) == meta and type(key) == "string"
+      if is_own and (is_done or not recorded[key]) then
         local call = recorded[key] or {}
         recorded[key], call[1], call.n = call, method, count + 1
         for i = 1, math.max(count, #call - 1) do
           call[i + 1] = copy((select(i, ...)), call[i + 1], 2)
         end
       end
-      return ordinary[method](self, ...) -- a tail call, so that an error names the game's line
+      if not is_done then
+        return ordinary[method](self, ...) -- a tail call, so that the error names the game's line
+      end
     end
   end
 end

@@ -40,15 +40,17 @@ function sounds.within_limit(ctx, name, decode)
 end
 
 ---@param rm resman.Manager
+---@param device resman.Device
 ---@param make fun(ctx: resman.Context, name: string, params: table, bytes: string): any, number?
 ---@return resman.Kind
-local function kind_of(rm, make)
+local function kind_of(rm, device, make)
   return {
     read = function(ctx, name)
       local bytes = ctx:read(name)
       return bytes, rm._core.checksum(bytes)
     end,
     make = make,
+    on_drop = device.drop_source,
     probe = "isPlaying",
     setters = SETTERS,
   }
@@ -60,7 +62,7 @@ end
 ---@return resman.Definition
 ---@return resman.Kind
 function sounds.sound(rm, device, player)
-  local kind = kind_of(rm, function(ctx, name, _, bytes)
+  local kind = kind_of(rm, device, function(ctx, name, _, bytes)
     local sound, size = sounds.within_limit(ctx, name, function(most_seconds)
       return device.new_sound(ctx, bytes, name, most_seconds)
     end)
@@ -82,7 +84,7 @@ end
 ---@return resman.Definition
 ---@return resman.Kind
 function sounds.music(rm, device, player)
-  local kind = kind_of(rm, function(ctx, name, _, bytes)
+  local kind = kind_of(rm, device, function(ctx, name, _, bytes)
     local music = device.new_music(ctx, bytes, name)
     player.origins[music] = { "music", name }
     return music

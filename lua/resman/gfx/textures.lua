@@ -44,6 +44,7 @@ return function(device, filter)
     params = PARAMS,
     fits = device.fits,
     refill = device.refill,
+    has_default_filter = true,
     probe = "getWidth",
     setters = { getFilter = "setFilter", getWrap = "setWrap", getMipmapFilter = "setMipmapFilter" },
   }
@@ -57,9 +58,9 @@ return function(device, filter)
     return draft
   end
 
-  function kind.make(_, name, params, draft, old)
+  function kind.make(_, name, params, draft)
     return attempt(name, "limit", device.new_texture, draft, {
-      filter = params.filter or old and old.getFilter and { old:getFilter() },
+      filter = params.filter,
       wrap = params.wrap,
       mipmaps = params.mipmaps,
       linear = params.linear,

@@ -6,14 +6,30 @@ local add_pixels = require("resman.love.pixels")
 local add_textures = require("resman.love.textures")
 local attempt = require("resman.gfx.attempt")
 local name_for_decoder = require("resman.love.sound_format")
+local settings = require("resman.gfx.settings")
 local threads = require("resman.love.threads")
 local video = require("resman.love.video")
+
+---LÖVE plays a source on after its Lua object has gone. Once a reload has replaced a loop, nobody
+---could then stop it.
+---@param source any
+local function end_loop_with_object(source)
+  local is_whole, is_looping = pcall(source.isLooping, source)
+  if is_whole and is_looping and source:isPlaying() and not getmetatable(source).is_own then
+    local meta = settings.own_metatable(source)
+    local collect = meta.__gc
+    function meta.__gc(self)
+      pcall(self.stop, self) -- the game may have released it
+      collect(self)
+    end
+  end
+end
 
 ---@param rm resman.Manager
 ---@param filter? string|string[]
 ---@return resman.LoveDevice
 return function(rm, filter)
-  local device = { start = threads.starter(rm._core) }
+  local device = { start = threads.starter(rm._core), drop_source = end_loop_with_object }
   add_pixels(rm, device)
   add_textures(device)
   add_fonts(device, filter)

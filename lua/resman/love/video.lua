@@ -67,7 +67,12 @@ local video_type = { update = unmount_unused }
 ---@return resman.Definition
 ---@return resman.Kind
 function video_type.new(rm, device, filter)
-  local kind = { params = {}, probe = "getWidth", setters = { getFilter = "setFilter" } }
+  local kind = {
+    params = {},
+    has_default_filter = true,
+    probe = "getWidth",
+    setters = { getFilter = "setFilter" },
+  }
 
   function kind.read(ctx, name)
     local bytes = ctx:read(name)
