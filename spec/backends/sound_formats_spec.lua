@@ -40,9 +40,23 @@ describe("a sound file", function()
     assert.near(1.28, assert(rm:get("sound", "song.wav")).value:getDuration(), 0.3)
   end)
 
+  it("is known as MP3 behind a tag or padding", function()
+    local _, rm, world = rig.attach {}
+    local silence = ("\255\251\144\0" .. ("\0"):rep(413)):rep(39)
+    for i, start in ipairs { "", ("\0"):rep(300), "ID3\3\0\0\0\0\0\20" .. ("\0"):rep(20) } do
+      for _, name in ipairs { i .. ".mp3", i .. ".ogg" } do
+        world:write(name, start .. silence)
+        for _, type_name in ipairs { "sound", "music" } do
+          assert.near(1, assert(rm:get(type_name, name)).value:getDuration(), 0.1)
+        end
+      end
+    end
+  end)
+
   it("that is damaged fails without naming resman's source", function()
     local _, rm = rig.attach { ["a.ogg"] = "OggS" .. ("\0"):rep(200), ["b.wav"] = "RIFF" }
     for _, name in ipairs { "a.ogg", "b.wav" } do
+      assert.not_matches(":%d+: ", (select(2, rm:get(name))))
       assert.is_nil(select(2, rm:get(name)):find("%.lua"))
     end
   end)

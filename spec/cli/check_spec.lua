@@ -61,6 +61,20 @@ describe("resman check", function()
     assert.equal(1, status)
   end)
 
+  it("reports a BMFont file that is junk, or lacks its page", function()
+    local font = 'info size=8\npage id=0 file="%s"\nchar id=97 width=1 height=1\n'
+    local output, status = check {
+      ["page.png"] = PNG,
+      ["good.fnt"] = font:format("page.png"),
+      ["lost.fnt"] = font:format("none.png"),
+      ["junk.fnt"] = "this is junk",
+    }
+    assert.matches("junk.fnt: error: not a BMFont file", output, 1, true)
+    assert.matches("none.png", output, 1, true)
+    assert.matches(", 2 errors", output, 1, true)
+    assert.equal(1, status)
+  end)
+
   it("fails for warnings only under --strict", function()
     local files = { ["a.png"] = PNG, ["a.xml"] = sprite("a.png", 2) }
     assert.equal(0, select(2, check(files)))

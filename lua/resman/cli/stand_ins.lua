@@ -1,5 +1,7 @@
 -- A game's loaders may ask for the types of a back end, which need a display or a sound device.
 -- These read the same files without one.
+local unpadded = require("resman.sdl.unpadded")
+
 local SOUNDS = { "ogg", "oga", "wav", "mp3", "flac", "mod", "xm", "it", "s3m" }
 local FONTS = { "ttf", "otf", "ttc" }
 
@@ -24,21 +26,29 @@ end
 ---@param bytes string
 ---@return string? problem if the file is named as a sound or a font, and is none
 local function find_junk(name, bytes)
-  local extension = name:lower():match("%.(%w+)$")
-  local kind = KINDS[extension]
+  local kind = KINDS[name:lower():match("%.(%w+)$")]
   if not kind or bytes == "" then -- an empty file holds the place of one to come
     return nil
-  elseif extension == "mp3" then
-    bytes = bytes:sub(bytes:find("[^%z]") or 1) -- padding would hide the format
   end
   local has_decoders, native = pcall(require, "resman.sdl.native")
-  local cause = has_decoders and native["probe_" .. kind](bytes)
+  local cause = has_decoders and native["probe_" .. kind](unpadded(bytes))
   if not cause then
     return nil
   end
   -- SDL_mixer takes whatever it does not know for tracker music.
   local reason = cause:find("^ModPlug") and "it is in no known format" or cause
   return ("%s: not a %s that can be read (%s)"):format(name, kind, reason)
+end
+
+---@param ctx resman.Context
+---@param name string
+---@return integer bytes
+local function check_bitmap_font(ctx, name)
+  local bytes = ctx:read(name)
+  if bytes ~= "" then
+    require("resman.gfx.bitmap_font")(ctx, name, bytes)
+  end
+  return #bytes
 end
 
 ---@param rm resman.Manager
@@ -63,5 +73,8 @@ return function(rm, refuses_junk)
         return #bytes
       end,
     })
+  end
+  if refuses_junk then
+    rm:register("font", { extensions = { "fnt" }, load = check_bitmap_font })
   end
 end

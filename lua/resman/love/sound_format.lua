@@ -11,7 +11,7 @@ local FORMATS = {
   { "s3m", "^SCRM", 45 },
   { "mod", "^M[.!]K[.!]", 1081 },
   { "mod", "^[1-9]CHN", 1081 },
-  { "mp3", "^\255[\226\227\242\243\250\251]" },
+  { "mp3", "^%z*\255[\226\227\242\243\250\251]" },
 }
 
 ---@param bytes string
@@ -30,13 +30,10 @@ end
 ---@return string
 return function(bytes, name)
   local start = skip_tag(bytes)
-  if start > 1 then
-    return name .. (bytes:find("^fLaC", start) and ".flac" or ".mp3")
-  end
   for _, format in ipairs(FORMATS) do
-    if bytes:find(format[2], format[3]) then
+    if bytes:find(format[2], start - 1 + (format[3] or 1)) then
       return name .. "." .. format[1]
     end
   end
-  return name
+  return start > 1 and name .. ".mp3" or name
 end

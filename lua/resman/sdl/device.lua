@@ -5,6 +5,7 @@ local attempt = require("resman.gfx.attempt")
 local borrow_image = require("resman.gfx.borrow_image")
 local checks = require("resman.gfx.params")
 local failure = require("resman.support.failure")
+local unpadded = require("resman.sdl.unpadded")
 
 ---@param rm resman.Manager
 ---@param screen any
@@ -96,7 +97,7 @@ return function(rm, screen, filter)
 
   local function open_stream(bytes)
     open_audio()
-    return screen:new_music(bytes)
+    return screen:new_music(unpadded(bytes))
   end
 
   function device.new_sound(_, bytes, file, most_seconds)
@@ -110,7 +111,7 @@ return function(rm, screen, filter)
     end
     return attempt(file, "invalid", function()
       open_audio()
-      return screen:new_sound(bytes)
+      return screen:new_sound(unpadded(bytes))
     end)
   end
 
