@@ -149,6 +149,13 @@ describe("a shader's vertex param", function()
   end)
 end)
 
+describe("a shader without a function", function()
+  it("fails with that cause alone", function()
+    local _, rm = rig.attach { ["a.glsl"] = "junk" }
+    assert.matches("^a.glsl: missing 'position' or 'effect'", (select(2, rm:get("a.glsl"))))
+  end)
+end)
+
 describe("the types that must be named", function()
   local FILES =
     { ["a.png"] = rig.png("RG"), ["a.wav"] = rig.wav(1), ["a.ogv"] = VIDEO, ["a.dds"] = DDS }

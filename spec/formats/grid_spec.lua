@@ -174,6 +174,7 @@ describe("a grid sprite", function()
       ["its duration belongs inside"] = { up = { cells = 1 }, duration = 1 },
       ['after must be "loop", "hold" or one of the actions, not "b"'] = { cells = 1, after = "b" },
       ["actions.a.left.mirror must be"] = { left = { mirror = "left" } },
+      ["actions.a.right.cells"] = { left = { mirror = "right" }, right = { cells = 99 } },
       ["both cells and a mirror"] = { cells = 1, mirror = "a" },
       ['actions.a must be a table, not "1-2"'] = "1-2",
     } do

@@ -89,7 +89,8 @@ local function read_animation(sheet, action, siblings, key, where)
       where .. ".mirror"
     )
   end
-  local steps = read_cells(sheet, source.cells, where .. ".cells")
+  local source_where = own.mirror == nil and where or where:sub(1, -#key - 1) .. own.mirror
+  local steps = read_cells(sheet, source.cells, source_where .. ".cells")
   fill_durations(steps, own.duration or source.duration, where .. ".duration")
   for _, step in ipairs(steps) do
     step.flip_x = own.mirror ~= nil

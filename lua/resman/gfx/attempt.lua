@@ -2,7 +2,7 @@
 local failure = require("resman.support.failure")
 
 ---What `action` raises fails the load with `code`, naming `file`. The message loses the place that
----Lua puts before it, which is in resman's own source.
+---Lua puts before it, which is in resman's own source, and LÖVE's mention of an argument.
 ---@param file string
 ---@param code resman.Code
 ---@param action function
@@ -15,6 +15,7 @@ return function(file, code, action, ...)
     return value, extra
   end
   local message, own_code = failure.parse(value)
-  message = message:gsub("^[^\n]-%.lua:%d+: ", "", 1)
+  message = message:gsub("^[^\n]-%.lua:%d+: ", "", 1):gsub("\n$", "")
+  message = message:match("^bad argument #%d+ to '.-' %((.*)%)$") or message
   failure.raise(("%s: %s"):format(file, message), own_code == "loader" and code or own_code)
 end

@@ -1,5 +1,5 @@
 -- `gfx.draw`, `gfx.quad`, and the painter that maps are drawn with. Nothing here allocates from
--- frame to frame.
+-- frame to frame. The way to the device is by tail calls, so that its errors name the game's line.
 local check = require("resman.support.check")
 local compiled = require("resman.gfx.compiled")
 
@@ -150,13 +150,13 @@ return function(rm, device, upload)
   local function draw_frame(frame, ...)
     local record = texture_of(frame.image)
     if record and frame.w > 0 and frame.h > 0 then
-      draw_part(record.texture, aim(shared_quad(), frame, record), frame.ox, frame.oy, ...)
+      return draw_part(record.texture, aim(shared_quad(), frame, record), frame.ox, frame.oy, ...)
     end
   end
 
   local function draw_whole(texture, width, height, ...)
     set_quad(shared_quad(), 0, 0, width, height, width, height)
-    draw_part(texture, quad, 0, 0, ...)
+    return draw_part(texture, quad, 0, 0, ...)
   end
 
   local function draw_texture(texture, ...)
@@ -164,7 +164,7 @@ return function(rm, device, upload)
     if not is_alive then
       check.misuse("%s", width)
     end
-    draw_whole(texture, width, height, ...)
+    return draw_whole(texture, width, height, ...)
   end
 
   local function is_loading(thing)
@@ -177,11 +177,11 @@ return function(rm, device, upload)
       return
     elseif record or handle.type == "image" then
       record = record and record.is_uploaded and record or assert(upload(handle))
-      draw_whole(record.texture, record.width, record.height, ...)
+      return draw_whole(record.texture, record.width, record.height, ...)
     elseif handle.type ~= "texture" then
       refuse(core, handle, DRAW_TAKES)
     elseif device.is_texture(handle.value) then
-      draw_texture(handle.value, ...)
+      return draw_texture(handle.value, ...)
     else
       check.misuse("the value of %s is a %s, not a texture", handle.id, type(handle.value))
     end
@@ -196,11 +196,11 @@ return function(rm, device, upload)
       end
     elseif is_frame(thing) then
       check_frame(core, thing)
-      draw_frame(thing, ...)
+      return draw_frame(thing, ...)
     elseif is_handle(thing) then
-      draw_handle(thing, ...)
+      return draw_handle(thing, ...)
     elseif device.is_texture(thing) then
-      draw_texture(thing, ...)
+      return draw_texture(thing, ...)
     elseif thing ~= nil and not is_step(thing) then
       refuse(core, thing, DRAW_TAKES)
     end
@@ -212,9 +212,9 @@ return function(rm, device, upload)
     end
     local frame = shown_frame(thing)
     if frame then
-      draw_piece(piece_of(frame), x or 0, y or 0, r, sx, sy, ox, oy, kx, ky)
+      return draw_piece(piece_of(frame), x or 0, y or 0, r, sx, sy, ox, oy, kx, ky)
     elseif frame == false then
-      draw_other(thing, x or 0, y or 0, r, sx, sy, ox, oy, kx, ky)
+      return draw_other(thing, x or 0, y or 0, r, sx, sy, ox, oy, kx, ky)
     end
   end
 

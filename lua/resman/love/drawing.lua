@@ -1,4 +1,6 @@
 -- The part of LÖVE's device that draws.
+local check = require("resman.support.check")
+
 local love = rawget(_G, "love")
 
 ---The box around the screen's corners, as they lie under the current transform.
@@ -20,6 +22,15 @@ local function visible()
   local x4, y4 = graphics.inverseTransformPoint(x + width, y + height)
   local min, max = math.min, math.max
   return min(x1, x2, x3, x4), min(y1, y2, y3, y4), max(x1, x2, x3, x4), max(y1, y2, y3, y4)
+end
+
+---LÖVE takes a string that spells a number, too.
+---@param value any
+---@param what string
+local function check_optional(value, what)
+  if value ~= nil and not tonumber(value) then
+    check.number(value, what)
+  end
 end
 
 ---@param device table
@@ -52,6 +63,10 @@ return function(device)
 
   -- A game may replace `love.graphics.draw` at any time, as libraries that batch do.
   function device.draw(texture, quad, x, y, r, sx, sy, ox, oy, kx, ky)
+    check_optional(r, "r")
+    check_optional(sy, "sy")
+    check_optional(kx, "kx")
+    check_optional(ky, "ky")
     return love.graphics.draw(texture, quad, x, y, r, sx, sy, ox, oy, kx, ky)
   end
 

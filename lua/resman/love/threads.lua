@@ -93,7 +93,7 @@ function threads.starter(core)
     channel = channel or love.thread.getChannel(channel_name)
     states = states
       or core.new_side_states(
-        SIDE_STATE:format(string.dump(new_decoders, true), channel_name),
+        SIDE_STATE:format(string.dump(new_decoders), channel_name),
         package.preload.love
       )
     last_number = last_number + 1
