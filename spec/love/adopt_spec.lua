@@ -136,7 +136,7 @@ describe("an adopted game", function()
     )
   end)
 
-  game.it("shows an edit in a texture that only a batch or a mesh holds", function()
+  game.it("shows an edit in a texture that only a batch, a mesh or a shader holds", function()
     play(
       "watch = true",
       [[
@@ -144,11 +144,39 @@ describe("an adopted game", function()
       local mesh = graphics.newMesh { { 0, 0 }, { 9, 0 }, { 0, 9 } }
       batch:add()
       mesh:setTexture(graphics.newImage("hero.png"))
+      local shader = graphics.newShader("uniform Image skin;"
+        .. "vec4 effect(vec4 c, Image t, vec2 u, vec2 p) { return Texel(skin, u); }")
+      shader:send("skin", graphics.newImage("hero.png"))
       collectgarbage() collectgarbage()
       edit("hero.png", "green.png")
       settle()
       equal("green", color(batch))
       equal("green", color(mesh))
+      graphics.setShader(shader)
+      equal("green", color(graphics.newCanvas(2, 2)))
+    ]]
+    )
+  end)
+
+  game.it("shows an edit in an image made from image data, unless it altered that", function()
+    play(
+      "watch = true",
+      [[
+      local plain = graphics.newImage(love.image.newImageData("hero.png"))
+      local pixels = love.image.newImageData("hero.png")
+      pixels:setPixel(1, 1, 0, 0, 0, 0)
+      local altered = graphics.newImage(pixels)
+      collectgarbage() collectgarbage()
+      edit("hero.png", "green.png")
+      settle()
+      equal("green", color(plain))
+      equal("red", color(altered))
+      equal(1, #log)
+      assert(log[1]:find("altered pixels"), log[1])
+      local later = graphics.newImage(pixels)
+      edit("hero.png", "blue.png")
+      settle()
+      equal("blue", color(later))
     ]]
     )
   end)
@@ -162,6 +190,7 @@ describe("an adopted game", function()
       settle()
       equal("red", color(image))
       equal(1, #log)
+      assert(log[1]:find("^hero.png: Could not decode"), log[1])
       edit("hero.png", "green.png")
       settle()
       equal("green", color(image))
@@ -197,6 +226,45 @@ describe("an adopted game", function()
     )
   end)
 
+  game.it("keeps the current font to tell of its edit, and no earlier one", function()
+    play(
+      "watch = true",
+      [[
+      local seen = setmetatable({ graphics.setNewFont("a.ttf", 8) }, { __mode = "v" })
+      graphics.setFont(graphics.newFont("a.ttf", 9))
+      collectgarbage() collectgarbage()
+      equal(nil, seen[1])
+      edit("a.ttf", "ttf")
+      settle()
+      equal(1, #log)
+      graphics.reset()
+      collectgarbage()
+      settle()
+      equal(0, #rm:resources())
+    ]],
+      { ["a.ttf"] = rig.FONT },
+      { beside = { ttf = rig.FONT .. "\0" } }
+    )
+  end)
+
+  game.it("may pass one picture after another through a file of its own", function()
+    play(
+      "watch = true",
+      [[
+      local images = {}
+      for _, name in ipairs { "green", "blue" } do
+        filesystem.write("scratch.png", read(name .. ".png"))
+        images[name] = graphics.newImage("scratch.png")
+        settle()
+      end
+      filesystem.remove("scratch.png")
+      settle()
+      for name, image in pairs(images) do equal(name, color(image)) end
+      equal(0, #log)
+    ]]
+    )
+  end)
+
   game.it("refills sound data of the same length", function()
     local loud = rig.wav(1):gsub("\128\128\128\128", "\255\255\255\255")
     play(
@@ -217,9 +285,12 @@ describe("an adopted game", function()
       "watch = true",
       [[
       local pixels = love.image.newImageData("hero.png")
+      local image = graphics.newImage(pixels)
       pixels:encode("png", "hero.png")
       pixels:setPixel(0, 0, 0, 0, 1, 1)
+      image:replacePixels(pixels)
       settle()
+      equal("blue", color(image))
       equal("blue", color(pixels))
     ]]
     )
@@ -312,6 +383,27 @@ describe("an adopted game", function()
     ]],
       { ["level.lua"] = "return 'game'" },
       { beside = { ["mod.zip"] = mod } }
+    )
+  end)
+
+  game.it("sees a mod through LÖVE's older questions, and loses no folder to it", function()
+    play(
+      "",
+      [[
+      love.setDeprecationOutput(false)
+      assert(rm:load_mod("mod"))
+      local function answers(path)
+        return ("%s %s %s"):format(
+          filesystem.exists(path), filesystem.isFile(path), filesystem.isDirectory(path))
+      end
+      equal("true true false", answers("new/a.txt"))
+      equal("true false true", answers("new"))
+      equal("false false false", answers("new/a.lua"))
+      equal("true false true", answers("art"))
+      equal("directory", filesystem.getInfo("art").type)
+    ]],
+      { ["art/a.txt"] = "" },
+      { beside = { ["mod/new/a.txt"] = "", ["mod/new/a.lua"] = "", ["mod/art"] = "a file" } }
     )
   end)
 
@@ -439,6 +531,39 @@ describe("adopt", function()
     end)
   end
 
+  game.it("lets a game assign to any of Lua's globals", function()
+    local main = [[
+      local rm = require("resman.love").adopt { watch = true }
+      local print, pcall, collect, graphics = print, pcall, collectgarbage, love.graphics
+      local for_love = { _G = _G, love = love, tostring = tostring, xpcall = xpcall }
+      for name in pairs(_G) do _G[name] = for_love[name] or 0 end
+      local image = graphics.newImage("a.png")
+      print(pcall(function() graphics.newImage("conf.lua") end))
+      print(rm:load_mod("mod").id, rm:get("lua", "data.lua").value[1], rm.assets.a:getWidth())
+      collect()
+      graphics.present()
+      print(rm:wait(), image:getWidth())
+      function love.run() return function() return 0 end end
+    ]]
+    local files = { ["main.lua"] = main, ["a.png"] = square(RED), ["data.lua"] = "return { 7 }" }
+    local beside = { ["mod/a.png"] = square(BLUE), ["mod/mod.lua"] = "assert(type(next({ 1 })))" }
+    local output = game.run(files, { beside = beside, conf = "debug = true" })
+    assert.matches("^false\tmain.lua:6: Could not decode[^\n]*\nmod\t7\t80\ntrue\t80\n$", output)
+  end)
+
+  game.it("may be called in conf.lua, before LÖVE has its modules", function()
+    local main = [[
+      print(love.graphics.newImage("a.png"):getWidth(), love.filesystem.read("slot"))
+      love.event.quit()
+    ]]
+    local output = game.run({ ["main.lua"] = main }, {
+      conf = 'require("resman.love").adopt { "mod", preload = "*.png" }',
+      beside = { ["mod/a.png"] = square(RED), ["mod/slot"] = "mod's" },
+      saved = { slot = "saved" },
+    })
+    assert.equal("80\tsaved\t5\n", output)
+  end)
+
   game.it("does without modules, and takes up one that the game loads later", function()
     local main = [[
       require("resman.love").adopt { "mod", preload = "*.png" }
@@ -477,10 +602,16 @@ describe("adopt", function()
       print(select(2, pcall(function() gfx.text(font, "\255") end)))
       print(select(2, pcall(function() gfx.text(font, "a", "left") end)))
       print(select(2, pcall(function() gfx.draw(image) end)))
+      local canvas = love.graphics.newCanvas()
+      print(select(2, pcall(function() gfx.draw(canvas, 0, 0, 0, 1, 1, 0, 0, {}) end)))
+      love.graphics.setCanvas(canvas)
+      print(select(2, pcall(function() gfx.draw(canvas) end)))
+      love.graphics.setCanvas()
       love.event.quit()
     ]]
     local output = game.run { ["main.lua"] = main }
     assert.matches("^main.lua:4: UTF%-8.*\nmain.lua:5: bad arg.*\nmain.lua:6: Cannot use", output)
+    assert.matches("\nmain.lua:8: kx must be a number.*\nmain.lua:10: Cannot render", output)
   end)
 
   game.it("raises at the caller's line, and shows no path of resman's", function()

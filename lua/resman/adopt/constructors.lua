@@ -207,9 +207,7 @@ return function(adopted)
           return adopted.origin:name_of(first)
             or name == "newShader" and adopted.origin:name_of(second)
         end, function(original, ...)
-          local object = construct(prepare, original, ...)
-          adopted.following.font = name == "setNewFont" and object or adopted.following.font
-          return object
+          return construct(prepare, original, ...)
         end)
       end
     end)

@@ -137,6 +137,13 @@ local function replace_listing(rm, origin)
     return info
   end)
 
+  -- LÖVE 11 still has these forerunners of getInfo, and games ask them about what they have listed.
+  for name, kind in pairs({ exists = false, isFile = "file", isDirectory = "directory" }) do
+    intercept.replace(filesystem, name, has_additions, function(ask, path)
+      return call(ask, path) or filesystem.getInfo(path, kind or nil) ~= nil
+    end)
+  end
+
   intercept.replace(filesystem, "getDirectoryItems", has_additions, function(get_items, path)
     local items, is_listed = call(get_items, path), {}
     for _, item in ipairs(items) do

@@ -10,13 +10,20 @@ local kinds = require("resman.adopt.kinds")
 ---@field path string
 ---@field handle resman.Handle
 ---@field stamps table<userdata, string> of the file as each object has it; the keys are weak
+---@field is_saved? boolean the latest object was made from a file in the save folder
+
+---@class resman.FollowedPixels
+---@field followed resman.FollowedFile
+---@field checksum number of the pixels as the file has them
 
 ---@class resman.Following
 ---@field package rm resman.Manager
 ---@field package origin resman.Origin
 ---@field package decoding resman.Decoding
 ---@field package files table<string, resman.FollowedFile> by path
----@field font? userdata from `setNewFont`, which LÖVE keeps without its Lua object
+---@field package pixels table<userdata, resman.FollowedPixels> by ImageData; the keys are weak
+---@field package made_from table<userdata, userdata> the ImageData of an Image; all are weak
+---@field package is_altered table<userdata, true> Images of other pixels than their file's; weak
 ---@field package has_collected boolean the collector has run since the last sweep
 local Following = {}
 Following.__index = Following
@@ -26,6 +33,7 @@ local NAME_IN_ID = "^" .. TYPE .. ":(.*)$"
 local WEAK_KEYS = { __mode = "k" }
 
 local OUT_OF_DATE = "%s has changed, but LÖVE cannot change %s; the next call gets the new file"
+local ALTERED = "an Image that was made from altered pixels"
 
 ---@param followed resman.FollowedFile
 ---@return boolean has_objects
@@ -57,6 +65,9 @@ local function load(self, ctx, name)
     return news
   end
   local file = self.origin:find(followed.path)
+  if not file and followed.is_saved then
+    return news -- the game has removed a file of its own
+  end
   file = failure.unwrap(file, followed.path .. ": the file is gone", "not_found")
   local forms = {}
   for object, stamp in pairs(followed.stamps) do
@@ -72,20 +83,30 @@ local function load(self, ctx, name)
 end
 
 ---@param self resman.Following
+---@param pixels any an ImageData
+---@return number
+local function checksum(self, pixels)
+  return self.rm._core.checksum(pixels:getPointer(), pixels:getSize())
+end
+
+---@param self resman.Following
 ---@param followed resman.FollowedFile
 local function pass_on_news(self, followed)
-  local news, left_behind =
-    followed.handle.value, --[[@as resman.FileNews]]
-    nil
+  local news = followed.handle.value --[[@as resman.FileNews]]
   if not news.objects then
     return
   end
   drop_dead_objects(followed)
+  local left_behind
   for object in pairs(news.objects) do
     if followed.stamps[object] then
       followed.stamps[object] = news.stamp
-      if not kinds.refill(object, news.data[kinds.form_for(object)]) then
-        left_behind = object
+      if self.is_altered[object] then
+        left_behind = ALTERED
+      elseif not kinds.refill(object, news.data[kinds.form_for(object)]) then
+        left_behind = kinds.describe(object)
+      elseif self.pixels[object] then
+        self.pixels[object].checksum = checksum(self, object)
       end
     end
   end
@@ -94,7 +115,7 @@ local function pass_on_news(self, followed)
   end
   news.objects, news.data = nil, {}
   if left_behind then
-    self.rm:_log("warning", OUT_OF_DATE:format(followed.path, kinds.describe(left_behind)))
+    self.rm:_log("warning", OUT_OF_DATE:format(followed.path, left_behind))
   end
 end
 
@@ -125,6 +146,8 @@ end
 ---@return resman.Following
 function Following.new(rm, origin, decoding)
   local self = { rm = rm, origin = origin, decoding = decoding, files = {} }
+  self.pixels, self.is_altered = setmetatable({}, WEAK_KEYS), setmetatable({}, WEAK_KEYS)
+  self.made_from = setmetatable({}, { __mode = "kv" })
   setmetatable(self, Following)
   rm:register(TYPE, {
     load = function(ctx, name)
@@ -141,7 +164,17 @@ function Following.new(rm, origin, decoding)
   return self
 end
 
----@param object userdata
+---A game that saves a file anew and loads it at once may be passing one picture after another
+---through it. The earlier objects must stay as they are.
+---@param followed resman.FollowedFile
+---@param stamp string
+local function drop_earlier_objects(followed, stamp)
+  for object, own_stamp in pairs(followed.stamps) do
+    followed.stamps[object] = own_stamp == stamp and stamp or nil
+  end
+end
+
+---@param object any
 ---@param file resman.AdoptedFile that it was made from
 function Following:add(object, file)
   local path = self.origin:path_of(file.name)
@@ -150,15 +183,45 @@ function Following:add(object, file)
     self.files[path] = handle
       and { path = path, handle = handle, stamps = setmetatable({}, WEAK_KEYS) }
   end
-  if self.files[path] then
-    self.files[path].stamps[object] = file.stamp
+  local followed = self.files[path]
+  if followed then
+    if followed.is_saved and file.is_saved then
+      drop_earlier_objects(followed, file.stamp)
+    end
+    followed.stamps[object], followed.is_saved = file.stamp, file.is_saved
+    if object:type() == "ImageData" then
+      self.pixels[object] = { followed = followed, checksum = checksum(self, object) }
+    end
   end
 end
 
----@param object userdata
-function Following:remove(object)
-  for _, followed in pairs(self.files) do
-    followed.stamps[object] = nil
+---@param value any
+---@return boolean
+function Following:has_pixels(value)
+  return self.pixels[value] ~= nil and not self.rm._is_closed
+end
+
+---An Image follows the file of its ImageData, unless the game has altered that in between.
+---@param image userdata
+---@param pixels userdata for which `has_pixels` holds
+function Following:add_image_of(image, pixels)
+  local source = self.pixels[pixels]
+  source.followed.stamps[image], self.made_from[image] = source.followed.stamps[pixels], pixels
+  self.is_altered[image] = source.checksum ~= checksum(self, pixels) or nil
+end
+
+---Stops following an ImageData, and the Images that were made from it.
+---@param pixels userdata
+function Following:remove_pixels(pixels)
+  local source = self.pixels[pixels]
+  if not source then
+    return
+  end
+  self.pixels[pixels], source.followed.stamps[pixels] = nil, nil
+  for image, made_from in pairs(self.made_from) do
+    if rawequal(made_from, pixels) then
+      source.followed.stamps[image] = nil
+    end
   end
 end
 
@@ -168,9 +231,6 @@ function Following:sweep()
     return
   end
   await_collection(self)
-  if self.font and self.font ~= rawget(_G, "love").graphics.getFont() then
-    self.font = nil
-  end
   for path, followed in pairs(self.files) do
     if not drop_dead_objects(followed) then
       self.files[path] = nil

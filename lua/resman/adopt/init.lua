@@ -4,6 +4,7 @@
 --   filesystem    love.filesystem's reading and listing
 --   constructors  newImage and the like, with `decoding` for what the workers do
 --   following     what happens to the game's objects when a file changes, by their `kinds`
+--   holders       keeps the objects that the game has only handed to LÖVE
 --   frame         when to update
 local Decoding = require("resman.adopt.decoding")
 local Following = require("resman.adopt.following")
@@ -11,7 +12,7 @@ local Origin = require("resman.adopt.origin")
 local check = require("resman.support.check")
 local find_frames = require("resman.adopt.frame")
 local intercept = require("resman.love.intercept")
-local keep_held_textures = require("resman.adopt.holders")
+local keep_held_objects = require("resman.adopt.holders")
 local manager_options = require("resman.manager.options")
 local mount_game = require("resman.love.game_files")
 local replace_constructors = require("resman.adopt.constructors")
@@ -88,12 +89,21 @@ local function take_over(adopted)
   local rm, following = adopted.rm, adopted.following
   replace_filesystem(rm, adopted.origin)
   replace_constructors(adopted)
-  intercept.when_loaded("graphics", keep_held_textures)
+  intercept.when_loaded("graphics", keep_held_objects)
+
+  -- Map libraries load a tileset by way of its ImageData.
+  intercept.when_loaded("graphics", function(graphics)
+    intercept.after(graphics, "newImage", function(image, pixels)
+      following:add_image_of(image, pixels)
+    end, function(first)
+      return following:has_pixels(first)
+    end)
+  end)
 
   -- The game is now the author of these pixels. What it saves must not come back over later edits.
   intercept.when_loaded("image", function()
     intercept.after(debug.getregistry().ImageData, "encode", function(_, pixels)
-      following:remove(pixels)
+      following:remove_pixels(pixels)
       save_folder.refresh(rm)
     end)
   end)

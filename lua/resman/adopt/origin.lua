@@ -10,6 +10,7 @@ local save_folder = require("resman.love.save_folder")
 ---@field path string as the game wrote it
 ---@field name string in the manager, spelled so that it is no id
 ---@field is_added boolean it comes from a mod or a pack, and LÖVE cannot read it
+---@field is_saved boolean it lies in the save folder
 ---@field is_loadable boolean the manager's loaders would read this very file
 ---@field has_loader? boolean a script's loader of images accepts it
 ---@field stamp string differs once the path leads to other data
@@ -26,7 +27,7 @@ Origin.__index = Origin
 
 local filesystem = rawget(_G, "love").filesystem
 local get_real_directory, read = filesystem.getRealDirectory, filesystem.read
-local new_file_data = filesystem.newFileData
+local get_info, new_file_data = filesystem.getInfo, filesystem.newFileData
 
 ---@param rm resman.Manager
 ---@param root string normalised
@@ -111,6 +112,14 @@ local function is_saved(folder)
   return folder ~= nil and (folder .. "/"):sub(1, #saves + 1) == saves .. "/"
 end
 
+---A mod brings no Lua, and its file does not hide a folder of the game's.
+---@param path string
+---@param spelling string of the mod's file
+---@return boolean
+local function may_replace(path, spelling)
+  return not (spelling:lower():find("%.lua$") or get_info(path, "directory"))
+end
+
 ---@param origin resman.Origin
 ---@param name string
 ---@return resman.Loader? loader if the game or a mod has registered the one for this image
@@ -135,13 +144,13 @@ function Origin:find(path)
   end
   local key, spelling, stamp, seconds, size = rm._core.file_info(name)
   local file = { path = path, name = name, is_added = false, is_loadable = false, stamp = folder }
-  file.seconds, file.size = seconds, size
+  file.is_saved, file.seconds, file.size = is_in_saves, seconds, size
   if key and key == rm._save_folder.key then
     file.stamp = is_in_saves and stamp or folder
   elseif key and key == self.game then
     file.is_loadable = folder == filesystem.getSource() and names.literal(spelling) == name
     file.stamp = file.is_loadable and stamp or folder
-  elseif key and not is_in_saves and not spelling:lower():find("%.lua$") then
+  elseif key and not is_in_saves and may_replace(path, spelling) then
     file.is_added, file.is_loadable, file.stamp = true, true, stamp
   end
   local loader = file.is_loadable and added_image_loader(self, name)
