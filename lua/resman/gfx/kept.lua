@@ -14,8 +14,10 @@ local settings = require("resman.gfx.settings")
 ---How one type's objects are made. `read` and `make` run in the loader, and may suspend it.
 ---@class resman.Kind
 ---@field params? table<string, resman.Check> without this, any params are let through
----@field read fun(ctx: resman.Context, name: string, params: table): any, any? the input, and a signature: inputs with equal ones make equal objects
----@field make fun(ctx: resman.Context, name: string, params: table, input: any): any, number? the object, and its bytes
+---@field read fun(ctx: resman.Context, name: string, params: table): any, any?
+--- the input, and a signature: inputs with equal ones make equal objects
+---@field make fun(ctx: resman.Context, name: string, params: table, input: any): any, number?
+--- the object, and its bytes
 ---@field fits? fun(object: any, input: any): boolean whether `refill` can take that input
 ---@field refill? fun(object: any, input: any)
 ---@field is_readable? boolean loaders that depend on it can read it, so they must see a new object

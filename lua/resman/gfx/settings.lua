@@ -99,7 +99,7 @@ local function call_of(setter, has_answered, ...)
 end
 
 ---@param object any
----@param setters table<string, string> by getter; those that the object lacks or refuses are skipped
+---@param setters table<string, string> by getter; one that the object lacks or refuses is skipped
 ---@return resman.Settings
 function settings.read(object, setters)
   local found = {}

@@ -78,8 +78,10 @@ local function wait_for(core, ticket)
   return answer[3], answer[4]
 end
 
+---`start` gives the running load a job, and returns the function that waits for its result. It
+---returns nil if the decoder must run on the main thread.
 ---@param core resman.Core
----@return fun(decoder: string, ...: any): function? start which gives the running load a job, and returns the function that waits for its result; nil if the decoder must run on the main thread
+---@return fun(decoder: string, ...: any): function? start
 function threads.starter(core)
   local states
 

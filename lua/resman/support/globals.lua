@@ -1,7 +1,7 @@
 -- In LÖVE, resman's files keep the standard globals as they were when it was first required.
 --
--- Real games assign to `debug`, `next` or `type` at will. LÖVE's own functions, written in C, do not
--- mind, so those that stand in for them must not either.
+-- Real games assign to `debug`, `next` or `type` at will. LÖVE's own functions, written in C, do
+-- not mind, so those that stand in for them must not either.
 local LIBRARIES = "bit coroutine debug io jit love math os package string table"
 
 local shared, pcall, setfenv = _G, pcall, rawget(_G, "setfenv")
