@@ -67,7 +67,8 @@ function Decoding:decode(ctx, file, as, most_seconds)
     bytes, message = self.origin:read(file)
   end
   bytes = failure.unwrap(bytes, message, "io")
-  return (device.decode(ctx, as == "pixels" and "image" or as, bytes, file.path, most_seconds))
+  local decoder = as == "pixels" and "image" or "samples"
+  return (device.decode(ctx, decoder, bytes, file.path, most_seconds))
 end
 
 ---@param rm resman.Manager

@@ -89,7 +89,7 @@ return function(rm, device)
       return { bytes = bytes }, checksum(bytes)
     end
     local font = require("resman.gfx.bitmap_font")(ctx, name, bytes)
-    local signatures = { checksum(bytes) }
+    local signatures = { tostring(checksum(bytes)) }
     for i, page in ipairs(font.pages) do
       signatures[i + 1] = signature_of(page)
     end

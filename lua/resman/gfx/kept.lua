@@ -38,7 +38,7 @@ local settings = require("resman.gfx.settings")
 ---@field former? table<any, true> weak: objects that an edit did not fit, and that a later one may
 ---@field lookout any
 ---@field signature any
----@field baseline resman.Settings the object's settings as its load left them
+---@field baseline resman.Calls the object's settings as its load left them
 ---@field tolerates? boolean the next load keeps the old object if the file is damaged
 
 ---What one load made.
@@ -48,7 +48,7 @@ local settings = require("resman.gfx.settings")
 ---@field input any that the old object has yet to take
 ---@field lookout any
 ---@field signature any
----@field baseline? resman.Settings
+---@field baseline? resman.Calls
 
 local NOTHING, WEAK_KEYS = {}, { __mode = "k" }
 
@@ -61,7 +61,7 @@ end
 
 ---@param slot resman.Slot
 ---@param object any
----@return resman.Settings?
+---@return resman.Calls?
 local function set_by_game(slot, object)
   return settings.changed(settings.read(object, slot.kind.setters or NOTHING), slot.baseline)
 end
@@ -90,7 +90,7 @@ return function(rm)
   local slots = setmetatable({}, WEAK_KEYS)
   ---@type table<string, resman.Slot> by key
   local slots_by_key = setmetatable({}, { __mode = "v" })
-  ---@type table<string, resman.Settings> by key, for objects that may be collected
+  ---@type table<string, resman.Calls> by key, for objects that may be collected
   local saved = {}
   ---@type table<any, number> by object, where that is not the size of its file
   local sizes = setmetatable({}, WEAK_KEYS)

@@ -7,7 +7,7 @@ local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 ---@alias resman.Call { n: integer, [integer]: any }
 
 ---The last call that made each setting.
----@alias resman.Settings table<string, resman.Call>
+---@alias resman.Calls table<string, resman.Call>
 
 ---@param ... any
 ---@return resman.Call
@@ -100,7 +100,7 @@ end
 
 ---@param object any
 ---@param setters table<string, string> by getter; one that the object lacks or refuses is skipped
----@return resman.Settings
+---@return resman.Calls
 function settings.read(object, setters)
   local found = {}
   for getter, setter in pairs(setters) do
@@ -113,9 +113,9 @@ function settings.read(object, setters)
   return found
 end
 
----@param now resman.Settings
----@param before resman.Settings
----@return resman.Settings? nil if all are the same
+---@param now resman.Calls
+---@param before resman.Calls
+---@return resman.Calls? nil if all are the same
 function settings.changed(now, before)
   local changed
   for key, call in pairs(now) do
@@ -129,7 +129,7 @@ end
 
 ---What does not fit the object, such as a uniform that an edit has removed, is skipped.
 ---@param object any
----@param calls? resman.Settings
+---@param calls? resman.Calls
 function settings.apply(object, calls)
   for _, call in pairs(calls or {}) do
     pcall(object[call[1]], object, unpack(call, 2, call.n))

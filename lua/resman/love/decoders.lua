@@ -16,6 +16,7 @@ return function(module)
   } *]])
 
   ---Frees the copy of the file at once, rather than at some later collection.
+  ---@return any
   local function from_file(bytes, name, action, ...)
     local file = module("filesystem").newFileData(bytes, name)
     local ok, result = pcall(action, file, ...)

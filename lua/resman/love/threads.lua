@@ -45,7 +45,8 @@ local SIDE_STATE = [[
 ---@type table<integer, table> by number; that of a cancelled load goes with the load's coroutine
 local tickets = setmetatable({}, { __mode = "v" })
 local channel_name = "resman " .. tostring(tickets)
-local channel, last_number = nil, 0
+local channel ---@type any
+local last_number = 0
 
 local threads = { decoders = new_decoders(module) }
 
@@ -53,11 +54,11 @@ local threads = { decoders = new_decoders(module) }
 function threads.receive()
   local answer = channel and channel:pop()
   while answer do
-    local ticket, object = tickets[answer[1]], answer[3]
+    local ticket = tickets[answer[1]]
     if ticket then
       ticket.answer = answer
-    elseif type(object) == "userdata" then
-      object:release()
+    elseif type(answer[3]) == "userdata" then
+      answer[3]:release()
     end
     answer = channel:pop()
   end

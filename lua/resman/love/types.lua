@@ -21,8 +21,9 @@ return function(rm, kept, device, filter)
   for type_name, describe in pairs(NAMED_ONLY) do
     if not rm._loaders[type_name] then
       local definition, kind = describe(rm, device, filter)
-      definition.gives_way = true
-      rm:_add_loader(type_name, kept.define(type_name, definition, kind))
+      local loader = kept.define(type_name, definition, kind) --[[@as resman.Loader]]
+      loader.gives_way = true
+      rm:_add_loader(type_name, loader)
     end
   end
   local backend = rm._backend --[[@as resman.Backend]]

@@ -26,10 +26,6 @@ local check = require("resman.support.check")
 ---@field bytes integer
 ---@field idle number seconds as an orphan
 
----@class resman.Backend
----@field update fun() is told of every frame, and once more after closing
----@field asset_types table<string, string> what `rm.assets` and `g:add` load in place of a type
-
 ---@class resman.Manager
 ---@field _backend? resman.Backend
 ---@field _downloads? resman.Download[] those whose end is still to be told; never empty
