@@ -22,7 +22,7 @@ function core.configure(settings) end
 function core.set_limits(limits) end
 
 --- Adds the type if it is new. See `struct type_settings`.
----@param settings table<string, string|number> its fields, and `name`
+---@param settings table<string, string|number|boolean> its fields, and `name`
 function core.configure_type(settings) end
 
 ---@param wanted boolean
@@ -271,7 +271,8 @@ function core.is_at_rest() end
 ---@return integer events how many `next_event` has to give
 function core.take_due(ids) end
 
----@return resman.Event? event
+--- Call it as often as `take_due` said.
+---@return resman.Event event
 ---@return string id
 ---@return string? message
 function core.next_event() end

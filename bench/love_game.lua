@@ -1,4 +1,4 @@
--- The workloads of love_bench.lua. Each runs in a LÖVE of its own, whose folder `assets` is a game's.
+-- The workloads of love_bench.lua. Each runs in a LÖVE of its own, with a game's `assets`.
 -- luacheck: std +love
 local native = require("spec.native")
 

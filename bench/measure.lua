@@ -69,8 +69,8 @@ function love.load()
 end
 ]]
 
---- Makes a LÖVE game of the scratch folder `game`, which calls what the module `name` of this folder
---- returns, with `argument`. Runs it on a display, and returns as `measure.program` does.
+--- Makes a LÖVE game of the scratch folder `game`, which calls what the module `name` of this
+--- folder returns, with `argument`. Runs it on a display, and returns as `measure.program` does.
 function measure.love(game, name, argument)
   -- LÖVE loads the module that was built for LuaJIT, whichever interpreter runs the benchmarks.
   local builds = shell.build:match("^(.*)/")

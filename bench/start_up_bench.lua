@@ -19,7 +19,8 @@ local function interpreter()
 end
 
 local function seconds_of(code, count)
-  return measure.program({ "sh", "-c", LOOP, "sh", count, interpreter(), code, cwd = shell.root }).seconds
+  local words = { "sh", "-c", LOOP, "sh", count, interpreter(), code, cwd = shell.root }
+  return measure.program(words).seconds
 end
 
 return {

@@ -14,7 +14,7 @@ enum {
 struct choice {
     struct link in_all;
     struct resource *resource;
-    struct link requests; /* oldest first */
+    struct link requests; /* newest first */
     int request_count;
     int loader;
     struct watch_set file;
@@ -43,7 +43,7 @@ static void forget_request(struct request *request) {
 }
 
 static void forget_newest_request(struct choice *choice) {
-    forget_request(CONTAINER_OF(choice->requests.previous, struct request, in_choice));
+    forget_request(CONTAINER_OF(list_pop(&choice->requests), struct request, in_choice));
 }
 
 static void add_request(struct choice *choice, struct choices *choices) {
@@ -61,7 +61,7 @@ static void add_request(struct choice *choice, struct choices *choices) {
     }
     request->choice = choice;
     list_init(&request->in_choice);
-    list_append(&choice->requests, &request->in_choice);
+    list_append(choice->requests.next, &request->in_choice);
     choice->request_count++;
 }
 

@@ -189,7 +189,7 @@ static void swap_member(struct resource *member, struct link *replaced) {
     if (member->counts.standing == STANDING_ORPHAN)
         idle_use(member);
     tell_of_swap(member, had_data);
-    if (had_data && next.state == STATE_LOADED && next.content->wants_swap)
+    if (had_data && next.content && next.state == STATE_LOADED && next.content->wants_swap)
         list_append(replaced, &old->in_queue);
 }
 

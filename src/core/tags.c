@@ -32,7 +32,7 @@ bool tags_set(struct cache *cache, enum topic_kind kind, const char *name, bool 
         return true;
     struct tag *tag = malloc(sizeof *tag + length + 1);
     if (tag && map_add(set, &tag->entry, memcpy(tag->name, name, length + 1), length))
-        return true;
+        return true; /* NOLINT(clang-analyzer-unix.Malloc): the map has it */
     free(tag);
     return false;
 }

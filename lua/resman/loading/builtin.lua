@@ -108,8 +108,8 @@ end
 ---@class resman.Traits
 ---@field finish? fun(core: resman.Core, value: any): boolean? ends a load with `value`, if it can
 ---@field made_by? string the call that makes such a value, for messages
----@field applies_suffix? boolean the type dyes what a loader makes, so that gets only the file's name
----@field source? fun(name: string, params: table): string turns a request into what `ctx:next` gives
+---@field applies_suffix? boolean the type dyes what a loader makes, so the loader gets no dye
+---@field source? fun(name: string, params: table): string the name that `ctx:next` loads
 ---@field is_blank? fun(params: table): boolean whether such a resource is made without a file
 ---@field has_meta? boolean its handles have the field `meta`
 ---@field root? string the default of its option `root`, which other types do not have
@@ -197,7 +197,7 @@ function Manager:sprite(name, variant)
   if type(variant) == "number" then
     return self:get("sprite", name, variant ~= 0 and { variant = variant } or nil)
   end
-  return self:get("sprite", name, variant)
+  return self:get("sprite", name, variant --[[@as table?]])
 end
 
 return builtin

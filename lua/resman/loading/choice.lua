@@ -183,7 +183,7 @@ local function extension_topic(path)
   return ANY_FILE .. (path:match("%.[^./]*$") or ""):lower()
 end
 
----Has the running load, if there is one, reload when a loader that may claim the file comes or goes.
+---Has the running load, if any, reload when a loader that may claim the file comes or goes.
 ---@param rm resman.Manager
 ---@param name string
 function choice.watch_claims(rm, name)

@@ -82,8 +82,8 @@ local function must_pause(rm, deadline, left)
   return deadline ~= nil and left > FEW and rm._core.now() >= deadline
 end
 
----Runs the callbacks of a resource whose wait is over, or all of them if the manager is closed. Each
----leaves the list just before it runs, so none is lost or run twice whatever the others do.
+---Runs the callbacks of a resource whose wait is over, or all of them if the manager is closed.
+---Each leaves the list just before it runs, so none is lost or run twice whatever the others do.
 ---@param rm resman.Manager
 ---@param id string
 ---@param deadline? number

@@ -98,10 +98,11 @@ function glob.list(core, pattern)
   local parts, found = compile(pattern), {}
 
   local function walk(prefix, places)
-    local entries, folders, code = core.watch_folder(prefix)
-    if entries then
-      entries, folders, code = core.sorted_entries(prefix)
+    local is_watched, message, why = core.watch_folder(prefix)
+    if not is_watched then
+      return nil, message, why
     end
+    local entries, folders, code = core.sorted_entries(prefix)
     if not entries then
       return nil, folders, code
     end

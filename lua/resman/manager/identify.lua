@@ -58,8 +58,8 @@ end
 ---@field id? string that the name came from
 ---@field id_params? table those of `params` that came from the id
 
----Replaces an id with what it stands for. An id's params belong to its own type, so when it is asked
----for as another type it gives only its name.
+---Replaces an id with what it stands for. An id's params belong to its own type, so when it is
+---asked for as another type it gives only its name.
 ---@param rm resman.Manager
 ---@param request resman.Request
 ---@return string? message
@@ -149,7 +149,7 @@ end
 ---@param values table?
 ---@return string? spelled nil if they are not plain data, which `choose` reports
 local function spell(core, values)
-  return not values and "" or core.spell_params(values)
+  return not values and "" or core.spell_params(values --[[@as table]])
 end
 
 ---The choice for a request, if it needs none or the core remembers it. A type and a name without

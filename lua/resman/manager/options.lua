@@ -185,7 +185,7 @@ function Manager:_configure_type(name)
   })
 end
 
----Changes budgets, idle times, `frame_time`, `watch` and `reload`. What is not named stays as it is.
+---Changes budgets, idle times, `frame_time`, `watch` and `reload`. What is not named stays.
 ---@param settings resman.Settings
 function Manager:configure(settings)
   self:_check_open()

@@ -38,9 +38,10 @@ local function lay_out(font, text, visit)
     check.string(text, "the text")
   end
   text = tostring(text)
-  local at, x, y, widest, code, previous = 1, 0, 0, 0, nil, nil
+  local at, x, y, widest, previous = 1, 0, 0, 0, nil
   while at <= #text do
-    code, at = decode(text, at)
+    local code, next_at = decode(text, at)
+    at = next_at
     local glyph = font.glyphs[code]
     if code == NEW_LINE then
       x, y, previous = 0, y + font.line_height, nil
@@ -84,11 +85,11 @@ local function cut_up(image, characters, spacing)
     return x
   end
   while at <= #characters and skip(true) < width do
-    local glyph, code = { page = 1, x = x, y = 0, height = height, xoffset = 0, yoffset = 0 }, nil
+    local glyph = { page = 1, x = x, y = 0, height = height, xoffset = 0, yoffset = 0 }
     glyph.width = skip(false) - glyph.x
     glyph.xadvance = glyph.width + spacing
-    code, at = decode(characters, at)
-    glyphs[code] = glyph
+    local code, next_at = decode(characters, at)
+    glyphs[code], at = glyph, next_at
   end
   return { pages = { image }, line_height = height, base = 0, glyphs = glyphs, kerning = {} }
 end
