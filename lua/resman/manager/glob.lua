@@ -87,6 +87,17 @@ local function enter(parts, places, folder, is_loop)
   return next(inside) and inside or nil
 end
 
+---As `core.sorted_entries`; a running load then reloads when they change.
+---@param core resman.Core
+---@param prefix string
+local function watched_entries(core, prefix)
+  local is_watched, message, code = core.watch_folder(prefix)
+  if not is_watched then
+    return nil, message, code
+  end
+  return core.sorted_entries(prefix)
+end
+
 ---The sorted names of the files that match a normalised pattern. It reads each folder once, and
 ---only those in which something could match.
 ---@param core resman.Core
@@ -98,11 +109,7 @@ function glob.list(core, pattern)
   local parts, found = compile(pattern), {}
 
   local function walk(prefix, places)
-    local is_watched, message, why = core.watch_folder(prefix)
-    if not is_watched then
-      return nil, message, why
-    end
-    local entries, folders, code = core.sorted_entries(prefix)
+    local entries, folders, code = watched_entries(core, prefix)
     if not entries then
       return nil, folders, code
     end
