@@ -100,7 +100,7 @@ describe("memory goes back to the system #plain", function()
           .. ([[
         local rm = resman.new { ".", threads = 0 }
         local list = assert(rm:get("a.json"))
-        pin()
+        if not jit then pin() end -- LuaJIT's own allocator gives back only the end of its heap
         local held = rss() - before
         list:release("now")
         rm:%s()
