@@ -74,13 +74,14 @@ struct work {
     struct piece *pieces; /* in the order of their cells, until they are arranged */
     size_t piece_count;
     struct stock stock;
+    uint8_t *merged; /* for trim_cells */
     struct error *error;
 };
 
 /* Trims a row of cells, and lists those that have pixels. */
 static void add_pieces(struct work *work, size_t first, const struct pixels *rows) {
     struct cell *cells = work->atlas->cells;
-    trim_cells(cells + first, work->atlas->columns, rows, work->grid);
+    trim_cells(cells + first, work->atlas->columns, rows, work->grid, work->merged);
     for (size_t i = first; i < first + work->atlas->columns; i++) {
         if (cells[i].w) {
             struct rectangle area = grid_cell(work->grid, work->sheet->width, i);
@@ -165,11 +166,12 @@ bool atlas_make(struct atlas *atlas, struct bitmap *packed, struct raster *sheet
                             grid_columns(grid, sheet->width)};
     struct work work = {atlas, sheet, grid, .error = error};
     work.pieces = atlas->cells ? calloc(count + 1, sizeof *work.pieces) : NULL;
-    if (!work.pieces)
-        return fail_out_of_memory(error);
+    work.merged = malloc((size_t)sheet->width * PIXEL_BYTES);
     stock_begin(&work.stock, (size_t)sheet->width * (size_t)sheet->height, sheet->scratch);
-    bool done = cut(&work) && pack(&work, packed);
+    bool done =
+        work.pieces && work.merged ? cut(&work) && pack(&work, packed) : fail_out_of_memory(error);
     stock_clear(&work.stock);
+    free(work.merged);
     free(work.pieces);
     return done;
 }

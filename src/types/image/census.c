@@ -13,14 +13,20 @@ enum {
     RUN = 2 * sizeof(words) / sizeof(uint32_t), /* pixels that are looked at together */
 };
 
-static inline uint32_t home_of(uint32_t color, int slot_bits) {
-    return color * 0x9e3779b1U >> (32 - slot_bits);
+static inline size_t home_of(uint32_t color, size_t mask) {
+    return color * UINT64_C(0x9e3779b97f4a7c15) >> 46 & mask;
+}
+
+static inline uint32_t color_at(const uint8_t *rgba, size_t i) {
+    uint32_t color;
+    memcpy(&color, rgba + i * sizeof color, sizeof color);
+    return color;
 }
 
 /* The slot that has the colour, or else the free one where it belongs. NULL if that is too far. */
 static uint16_t *find_slot(const struct census *census, uint32_t color) {
-    uint32_t home = home_of(color, census->slot_bits), mask = (1U << census->slot_bits) - 1;
-    for (uint32_t i = 0; i < MOST_PROBES; i++) {
+    size_t mask = ((size_t)1 << census->slot_bits) - 1, home = home_of(color, mask);
+    for (size_t i = 0; i < MOST_PROBES; i++) {
         uint16_t *slot = &census->slots[(home + i) & mask];
         if (*slot == 0 || census->colors[*slot] == color)
             return slot;
@@ -70,8 +76,7 @@ static bool grow(struct census *census) {
 }
 
 /* The colour's index, which is new if need be. -1 if it can have none. */
-__attribute__((noinline)) static int find_or_add(struct census *census, uint32_t color,
-                                                 size_t most) {
+static int find_or_add(struct census *census, uint32_t color, size_t most) {
     uint16_t *slot = find_slot(census, color);
     if (slot && census->colors[*slot] == color)
         return *slot;
@@ -86,27 +91,18 @@ __attribute__((noinline)) static int find_or_add(struct census *census, uint32_t
     return *slot;
 }
 
-/* A copy of what the hot loop needs, which the compiler can keep in registers. */
-struct table {
-    const uint32_t *colors;
-    const uint16_t *slots;
-    int slot_bits;
-};
-
-static inline struct table table_of(const struct census *census) {
-    return (struct table){census->colors, census->slots, census->slot_bits};
-}
-
-__attribute__((always_inline)) static inline int
-index_of(struct census *census, struct table *table, const uint8_t *pixel, size_t most) {
-    uint32_t color;
-    memcpy(&color, pixel, sizeof color);
-    int index = table->slots[home_of(color, table->slot_bits)];
-    if (__builtin_expect(table->colors[index] != color, false)) {
-        index = find_or_add(census, color, most);
-        *table = table_of(census);
+/* Indexes pixels one by one. Returns where it stopped. */
+static size_t index_slowly(struct census *census, const uint8_t *rgba, size_t i, size_t end,
+                           size_t most, uint8_t *low, uint8_t *high) {
+    for (; i < end; i++) {
+        int index = find_or_add(census, color_at(rgba, i), most);
+        if (index < 0)
+            break;
+        low[i] = (uint8_t)index;
+        if (high)
+            high[i] = (uint8_t)(index >> 8);
     }
-    return index;
+    return i;
 }
 
 static inline bool is_one_color(const uint8_t *run) {
@@ -117,30 +113,36 @@ static inline bool is_one_color(const uint8_t *run) {
     return (differs[0] | differs[1]) == 0;
 }
 
-/* Inlined, so that each width of index gets a loop of its own. */
-__attribute__((always_inline)) static inline size_t index_pixels(struct census *census,
-                                                                 const uint8_t *rgba, size_t count,
-                                                                 size_t most, uint8_t *low,
-                                                                 uint8_t *high) {
-    struct table table = table_of(census);
-    for (size_t i = 0; i < count;) {
-        if (count - i >= RUN && is_one_color(rgba + 4 * i)) {
-            int index = index_of(census, &table, rgba + 4 * i, most);
-            if (index < 0)
+/* Indexes whole runs from pixel `i` on, and returns where it stopped: at a colour that is not in
+ * its home slot, or at the end. The last run overlaps the one before. Inlined, so that each width
+ * of index gets a loop of its own. */
+__attribute__((always_inline)) static inline size_t index_quickly(const struct census *census,
+                                                                  const uint8_t *rgba, size_t i,
+                                                                  size_t count, uint8_t *low,
+                                                                  uint8_t *high, bool is_wide) {
+    const uint32_t *colors = census->colors;
+    const uint16_t *slots = census->slots;
+    size_t mask = ((size_t)1 << census->slot_bits) - 1;
+    for (; i < count; i += RUN) {
+        i = i < count - RUN ? i : count - RUN;
+        if (is_one_color(rgba + i * sizeof *colors)) {
+            unsigned index = slots[home_of(color_at(rgba, i), mask)];
+            if (colors[index] != color_at(rgba, i))
                 return i;
-            memset(low + i, index & 255, RUN);
-            if (high)
-                memset(high + i, index >> 8, RUN);
-            i += RUN;
+            memset(low + i, (int)(index & 255), RUN);
+            if (is_wide)
+                memset(high + i, (int)(index >> 8), RUN);
             continue;
         }
-        for (size_t end = count - i < RUN ? count : i + RUN; i < end; i++) {
-            int index = index_of(census, &table, rgba + 4 * i, most);
-            if (index < 0)
-                return i;
-            low[i] = (uint8_t)index;
-            if (high)
-                high[i] = (uint8_t)(index >> 8);
+#pragma GCC unroll 8
+        for (size_t j = 0; j < RUN; j++) {
+            uint32_t color = color_at(rgba, i + j);
+            unsigned index = slots[home_of(color, mask)];
+            if (__builtin_expect(colors[index] != color, false))
+                return i + j;
+            low[i + j] = (uint8_t)index;
+            if (is_wide)
+                high[i + j] = (uint8_t)(index >> 8);
         }
     }
     return count;
@@ -148,8 +150,18 @@ __attribute__((always_inline)) static inline size_t index_pixels(struct census *
 
 size_t census_index(struct census *census, const uint8_t *rgba, size_t count, size_t most,
                     uint8_t *low, uint8_t *high) {
-    return high ? index_pixels(census, rgba, count, most, low, high)
-                : index_pixels(census, rgba, count, most, low, NULL);
+    size_t i = 0;
+    while (count - i >= RUN) {
+        size_t stop = high ? index_quickly(census, rgba, i, count, low, high, true)
+                           : index_quickly(census, rgba, i, count, low, NULL, false);
+        if (stop == count)
+            return count;
+        i = stop > i ? stop : i;
+        if (index_slowly(census, rgba, i, i + 1, most, low, high) == i)
+            return i;
+        i++;
+    }
+    return index_slowly(census, rgba, i, count, most, low, high);
 }
 
 void census_clear(struct census *census) {

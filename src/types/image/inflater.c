@@ -33,6 +33,7 @@ struct inflater {
         IN_CODED_BLOCK,
     } state;
     bool is_last_block;
+    bool has_fixed_codes; /* some encoders write a block with those for every row */
     size_t stored_left;
     struct huffman literals, distances; /* the first has the lengths of matches too */
 
@@ -123,6 +124,11 @@ static bool use_codes(struct inflater *inflater, const uint8_t *lengths, int lit
 }
 
 static bool begin_fixed_block(struct inflater *inflater) {
+    if (inflater->has_fixed_codes) {
+        inflater->state = IN_CODED_BLOCK;
+        return true;
+    }
+    inflater->has_fixed_codes = true;
     uint8_t lengths[MOST_SYMBOLS + MOST_DISTANCES];
     for (int i = 0; i < MOST_SYMBOLS + MOST_DISTANCES; i++)
         lengths[i] = i < 144 ? 8 : i < 256 ? 9 : i < 280 ? 7 : i < MOST_SYMBOLS ? 8 : 5;
@@ -157,6 +163,7 @@ static bool begin_dynamic_block(struct inflater *inflater) {
     for (unsigned i = 0; i < listed; i++)
         lengths[order[i]] = (uint8_t)take(inflater, 3);
     struct huffman *code = &inflater->literals; /* is free for now */
+    inflater->has_fixed_codes = false;
     return literals <= 286 && distances <= 30 &&
            huffman_build(code, LENGTH_CODE_BITS, lengths, sizeof order, plain_meaning) &&
            take_lengths(inflater, code, lengths, literals + distances) &&
@@ -362,7 +369,7 @@ struct inflater *inflater_new(const uint8_t *stream, size_t size, size_t total, 
     inflater->bits = (struct bits){.next = stream + 2};
     inflater->input_end = stream + size;
     inflater->state = BETWEEN_BLOCKS;
-    inflater->is_last_block = false;
+    inflater->is_last_block = inflater->has_fixed_codes = false;
     inflater->taken = inflater->made = inflater->window.bytes;
     inflater->checksum = 1;
     return inflater;

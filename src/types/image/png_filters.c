@@ -50,6 +50,22 @@ ALWAYS_INLINE void narrow(uint8_t *to, channels pixel, size_t step) {
     }
 }
 
+/* Widens four pixels as `widen` does one, two to each vector. */
+static inline void split(channels pairs[2], bytes pixels) {
+    words even = (words)((channels)pixels & 255), odd = (words)(((channels)pixels >> 8) & 255);
+    pairs[0] = (channels)(words){even[0], odd[0], even[1], odd[1]};
+    pairs[1] = (channels)(words){even[2], odd[2], even[3], odd[3]};
+}
+
+static inline channels second_half(channels pair) {
+    return (channels)(halves){((halves)pair)[1], ((halves)pair)[1]};
+}
+
+/* Each channel wraps at 256. */
+static inline channels add(channels a, channels b) {
+    return (channels)((bytes)a + (bytes)b);
+}
+
 static channels lesser(channels a, channels b) {
     for (size_t i = 0; i < sizeof a / sizeof a[0]; i++)
         a[i] = (int16_t)(a[i] < b[i] ? a[i] : b[i]);
@@ -69,6 +85,44 @@ static inline channels paeth(channels left, channels above, channels corner) {
     channels low = lesser(left, above), high = greater(left, above);
     channels pivot = 3 * corner - above - left;
     return greater(greater(low, corner & (pivot < high)), high & (pivot <= low));
+}
+
+/* Undoes Paeth for four pixels of four bytes. They are widened and narrowed together, two to a
+ * vector, and only the first half of `left` and `corner` counts. */
+ALWAYS_INLINE void undo_paeth_of_four(uint8_t *to, const uint8_t *from, const uint8_t *previous,
+                                      channels *left, channels *corner) {
+    channels added[2], above[2];
+    words done[2];
+    split(added, load(from));
+    split(above, load(previous));
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++) {
+        channels first = add(added[i], paeth(*left, above[i], *corner));
+        *corner = second_half(above[i]);
+        *left = add(second_half(added[i]), paeth(first, *corner, above[i]));
+        done[i] =
+            (words){((words)first)[0], ((words)*left)[0], ((words)first)[1], ((words)*left)[1]};
+    }
+    halves even = {((halves)done[0])[0], ((halves)done[1])[0]};
+    halves odd = {((halves)done[0])[1], ((halves)done[1])[1]};
+    even |= odd << 8;
+    memcpy(to, &even, sizeof even);
+}
+
+/* Undoes Sub for pixels of four bytes, as a running sum in each vector. */
+static void undo_sub_of_four(uint8_t *to, const uint8_t *from, size_t size) {
+    words left = {0};
+    size_t i = 0;
+    for (; i + sizeof left <= size; i += sizeof left) {
+        bytes sum = load(from + i);
+        sum += (bytes)((halves)sum << 32);
+        sum += (bytes)(((words){0} + ((words)sum)[1]) & (words){0, 0, ~0U, ~0U});
+        words done = (words)(sum + (bytes)left);
+        memcpy(to + i, &done, sizeof done);
+        left = (words){0} + done[3];
+    }
+    for (; i < size; i++)
+        to[i] = from[i] + (i < 4 ? 0 : to[i - 4]);
 }
 
 /* For a step of 1, 2 or 4. */
@@ -105,12 +159,14 @@ ALWAYS_INLINE void undo_chained(enum filter filter, uint8_t *to, const uint8_t *
             }
         }
         size_t end = has_runs && i + RUN_BYTES < size ? i + RUN_BYTES : size;
+        for (; filter == FILTER_PAETH && step == 4 && i + sizeof(bytes) <= end; i += sizeof(bytes))
+            undo_paeth_of_four(to + i, from + i, previous + i, &left, &corner);
         for (; i < end; i += step) {
             channels above = widen(previous + i, step);
             channels guess = filter == FILTER_SUB       ? left
                              : filter == FILTER_AVERAGE ? (left + above) >> 1
                                                         : paeth(left, above, corner);
-            left = (channels)((bytes)widen(from + i, step) + (bytes)guess);
+            left = add(widen(from + i, step), guess);
             corner = above;
             narrow(to + i, left, step);
         }
@@ -146,6 +202,8 @@ bool png_filters_undo(uint8_t *to, const uint8_t *from, const uint8_t *previous,
         memcpy(to, from, size);
     else if (filter == FILTER_UP)
         undo_up(to, from, previous, size);
+    else if (filter == FILTER_SUB && step == 4)
+        undo_sub_of_four(to, from, size);
     else if (step == 1)
         undo_with_step(filter, to, from, previous, size, 1);
     else if (step == 2)

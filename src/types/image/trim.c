@@ -34,37 +34,62 @@ static int visible_start(const uint8_t *row, int width) {
     return x;
 }
 
-/* Where they end, but no less than `least`. */
-static int visible_end(const uint8_t *row, int width, int least) {
+/* Where they end. One of them is visible. */
+static int visible_end(const uint8_t *row, int width) {
     int x = width;
-    while (x - RUN >= least && run_is_clear(row, x - RUN))
+    while (x >= RUN && run_is_clear(row, x - RUN))
         x -= RUN;
-    while (x > least && is_clear(row, x - 1))
+    while (is_clear(row, x - 1))
         x--;
     return x;
 }
 
-/* Grows a cell's box by its row `y`. Rows come from the top. */
-static void add_row(struct cell *cell, const uint8_t *row, int width, int y) {
-    int start = visible_start(row, width);
-    if (start == width)
-        return;
-    if (!cell->w)
-        *cell = (struct cell){.ox = start, .oy = y};
-    int end = visible_end(row, width, cell->ox + cell->w);
-    if (start < cell->ox)
-        cell->ox = start;
-    cell->w = end - cell->ox;
-    cell->h = y + 1 - cell->oy;
+static inline halves load(const uint8_t *bytes) {
+    halves value;
+    memcpy(&value, bytes, sizeof value);
+    return value;
 }
 
-/* The rows are read in the order in which they lie in memory, since they may be larger than the
- * processor's caches. */
-void trim_cells(struct cell *cells, size_t count, const struct pixels *rows, struct grid grid) {
-    size_t stride = ((size_t)grid.width + (size_t)grid.spacing) * PIXEL_BYTES;
-    for (int y = 0; y < grid.height; y++) {
-        const uint8_t *row = pixels_at(rows, grid.margin, y);
-        for (size_t i = 0; i < count; i++)
-            add_row(&cells[i], row + i * stride, grid.width, y);
+/* Ors four rows into `merged`. */
+static void merge_rows(uint8_t *merged, const uint8_t *const rows[4], size_t size) {
+    const uint8_t *a = rows[0], *b = rows[1], *c = rows[2], *d = rows[3];
+    size_t i = 0;
+    for (; i + sizeof(halves) <= size; i += sizeof(halves)) {
+        halves all = load(merged + i) | load(a + i) | load(b + i) | load(c + i) | load(d + i);
+        memcpy(merged + i, &all, sizeof all);
     }
+    for (; i < size; i++)
+        merged[i] |= a[i] | b[i] | c[i] | d[i];
+}
+
+static bool row_is_clear(const struct pixels *rows, int x, int y, int width) {
+    return visible_start(pixels_at(rows, x, y), width) == width;
+}
+
+/* The cell starts at column `x`. */
+static struct cell trim_cell(const struct pixels *rows, const uint8_t *merged, int x, int width) {
+    const uint8_t *columns = merged + (size_t)x * PIXEL_BYTES;
+    int left = visible_start(columns, width), top = 0, bottom = rows->height;
+    if (left == width)
+        return (struct cell){0};
+    width = visible_end(columns, width) - left;
+    while (row_is_clear(rows, x + left, top, width))
+        top++;
+    while (row_is_clear(rows, x + left, bottom - 1, width))
+        bottom--;
+    return (struct cell){.w = width, .h = bottom - top, .ox = left, .oy = top};
+}
+
+/* Merging all the rows into one shows which columns are visible, and takes no branch to find. */
+void trim_cells(struct cell *cells, size_t count, const struct pixels *rows, struct grid grid,
+                uint8_t *merged) {
+    memset(merged, 0, pixels_pitch(rows));
+    for (int y = 0; y < rows->height; y += 4) {
+        const uint8_t *four[4];
+        for (int i = 0; i < 4; i++)
+            four[i] = pixels_at(rows, 0, y + i < rows->height ? y + i : y);
+        merge_rows(merged, four, pixels_pitch(rows));
+    }
+    for (size_t i = 0; i < count; i++)
+        cells[i] = trim_cell(rows, merged, grid_cell(grid, rows->width, i).x, grid.width);
 }
