@@ -17,6 +17,8 @@ local function figures_of(name, unpacked)
   local all, plain = pair("textures", "plain_textures")
   local streamed, uploads = pair("streamed_textures", "plain_uploads")
   local sounds, plain_sounds = pair("streamed_sounds", "plain_sounds")
+  local adopted = measure.love(game, "love_game", "adopted_textures")
+  local preloaded = measure.love(game, "love_game", "preloaded_textures")
   game:remove()
   return {
     { "peak memory", all.peak_rss, plain.peak_rss, unit = "bytes", at_most = 1.05 },
@@ -24,6 +26,9 @@ local function figures_of(name, unpacked)
     { "main thread, to newImage", streamed.busy, uploads.busy, at_most = 1.5 },
     { "longest update, sounds", sounds.longest, sounds.frame_time, at_most = 2 },
     { "plain LÖVE's longest sound", plain_sounds.longest, sounds.frame_time },
+    { "adopted, peak memory", adopted.peak_rss, plain.peak_rss, unit = "bytes" },
+    { "adopted, time", adopted.ready, plain.ready },
+    { "adopted, time with preload", preloaded.ready, plain.ready },
   }
 end
 

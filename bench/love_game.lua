@@ -63,11 +63,17 @@ end
 
 local workloads = {}
 
-function workloads.plain_textures()
-  local start, held = now(), {}
+local function new_images()
+  local held = {}
   for i, path in ipairs(IMAGES) do
     held[i] = love.graphics.newImage(path)
   end
+  return held
+end
+
+function workloads.plain_textures()
+  local start = now()
+  local held = new_images()
   return { ready = now() - start, count = #held }
 end
 
@@ -77,6 +83,23 @@ function workloads.textures()
   local handles = request(rm, "texture", IMAGES)
   assert(rm:wait())
   return { ready = now() - start, count = count_loaded(handles) }
+end
+
+--- The plain loop after the one line. The time includes that line, and watching every file.
+local function adopted(options)
+  local start = now()
+  local rm = require("resman.love").adopt(options)
+  local held = new_images()
+  assert(rm:wait())
+  return { ready = now() - start, count = #held }
+end
+
+function workloads.adopted_textures()
+  return adopted { watch = true }
+end
+
+function workloads.preloaded_textures()
+  return adopted { watch = true, preload = "**/*.png" }
 end
 
 function workloads.plain_uploads()
