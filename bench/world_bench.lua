@@ -12,12 +12,30 @@ function workloads.blocking()
   return { sprites = #held }
 end
 
-function workloads.requested()
-  local level = tmw.manager():group("world")
+local function request_all(rm)
+  local level = rm:group("world")
   for _, request in ipairs(tmw.world()) do
     level:request("sprite", request.name, request.params)
   end
   assert(level:wait())
+end
+
+function workloads.requested()
+  request_all(tmw.manager())
+end
+
+--- Stands where a back end would, which is handed each atlas as its sprite finishes loading.
+function workloads.expanded()
+  local rm, expand, bytes = tmw.manager(), require("bench.pixels").expand, 0
+  rm._core.set_uploader(function(record, _, source, width, height)
+    if not record.is_uploaded then
+      expand(source)
+      record.is_uploaded, bytes = true, bytes + width * height * 4
+    end
+    return 0
+  end, {})
+  request_all(rm)
+  return { bytes = bytes }
 end
 
 local function love_loader()
@@ -45,8 +63,11 @@ local function run()
       at_most = memory,
     })
   end
-  add("get", get, 2.5, 0.55)
-  add("request", request, 4, 0.6)
+  add("get", get, 4.5, 0.2)
+  add("request", request, 6.5, 0.2)
+  local expanded = measure.process("world", "expanded")
+  assert(expanded.bytes > 150e6, "not every atlas was expanded")
+  add("request, all expanded to RGBA", expanded, 5.12, 0.5)
   if select(2, shell.run { "love", "--version" }) == 0 then
     add("newImageData in LÖVE", love_loader())
   end

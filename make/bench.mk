@@ -8,6 +8,7 @@ $(OUT)/bench/plain_loader: bench/plain_loader.c $(OUT)/flags
 	$Q$(COMPILE) $(call cflags_of,SDL2_image) $< $(LDFLAGS) $(call libs_of,SDL2_image) -o $@
 
 $(call module,BENCH_MODULES,bench/baselines,bench/baselines.c,)
+$(call module,BENCH_MODULES,bench/pixels,bench/pixels.c,libpng)
 
 .PHONY: bench
 bench: test-modules $(BENCH_MODULES) $(OUT)/bench/plain_loader
