@@ -89,6 +89,7 @@ seeds.packs = {
   ),
   read("spec/packs/fixtures/format-1-patch.pack"),
   read("spec/packs/fixtures/format-1-alias.pack"),
+  read("spec/packs/fixtures/format-2.pack"),
   (read("spec/packs/fixtures/format-1-encrypted.pack")),
 }
 

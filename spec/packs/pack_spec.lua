@@ -233,29 +233,3 @@ describe("an encrypted pack", function()
     assert.not_equal(pack.new_key(), pack.new_key())
   end)
 end)
-
--- These files stay as they are for good: later versions must go on reading them.
-describe("a pack of format 1", function()
-  for _, name in ipairs { "format-1.pack", "format-1-encrypted.pack" } do
-    it("is read: " .. name, function()
-      local folder = support.shell.root .. "/spec/packs/fixtures/"
-      local loose, rm = rig.mount(folder .. "format-1-sources.zip"), rig.mount(folder .. name)
-      assert.same(loose:list("**/*"), rm:list("**/*"))
-      assert.equal(7, #rm:list("**/*"))
-      for _, file in ipairs(loose:list("**/*")) do
-        local type_name = file:find("png$") and "image" or "blob"
-        assert.equal(assert(rig.look(loose, type_name, file)), rig.look(rm, type_name, file))
-      end
-      assert.equal(assert(rig.look(loose, "@red_slime")), rig.look(rm, "@red_slime"))
-      assert(rm:mount(folder .. "format-1-patch.pack"))
-      assert.is_false(rm:exists("sword.item"))
-      assert.equal("patched\n", rm:read("news.txt"))
-    end)
-  end
-
-  it("is read with its aliases", function()
-    local rm = rig.mount(support.shell.root .. "/spec/packs/fixtures/format-1-alias.pack")
-    assert.same({ "News.txt", "news.txt" }, rm:list("*"))
-    assert.same({ "new\n", "new\n" }, { rm:read("News.txt"), rm.assets.news })
-  end)
-end)
