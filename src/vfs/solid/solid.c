@@ -60,8 +60,8 @@ static bool add_to_spool(void *spool, const uint8_t *bytes, size_t count) {
 
 static struct spooled unpack(struct solid *solid, const struct block *block) {
     uint64_t start = solid->spool_size;
-    if (!solid->spool)
-        solid->spool = tmpfile();
+    if (!solid->spool && (solid->spool = tmpfile()))
+        (void)setvbuf(solid->spool, NULL, _IONBF, 0); /* or each seek would fill its buffer */
     if (!solid->spool || block->size > LARGEST_SPOOL - start ||
         fseeko(solid->spool, (off_t)start, SEEK_SET) != 0 ||
         !block_unpack(block, solid->archive, add_to_spool, solid->spool) ||
