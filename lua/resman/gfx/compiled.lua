@@ -2,6 +2,8 @@
 -- trace, which with thousands of animators costs more than drawing them.
 local has_ffi, ffi = pcall(require, "ffi")
 
+local getmetatable, type = getmetatable, type
+
 -- As in src/bind/types/animator.h.
 local SHORTCUTS = has_ffi
   and ffi.typeof([[const struct {

@@ -14,11 +14,17 @@ void animator_push(lua_State *L, enum kept what) {
     lua_replace(L, -2);
 }
 
-void animator_keep(lua_State *L, enum kept what) {
-    lua_getuservalue(L, 1);
-    lua_insert(L, -2);
-    lua_rawseti(L, -2, (int)what);
-    lua_pop(L, 1);
+void animator_make_kept(lua_State *L) {
+    lua_createtable(L, KEPT_COUNT, 0);
+    lua_insert(L, -3);
+    lua_rawseti(L, -3, KEPT_ACTION);
+    lua_rawseti(L, -2, KEPT_STEPS);
+    lua_pushliteral(L, "end");
+    lua_rawseti(L, -2, KEPT_END);
+    lua_pushliteral(L, "loop");
+    lua_rawseti(L, -2, KEPT_LOOP);
+    lua_pushliteral(L, "stand");
+    lua_rawseti(L, -2, KEPT_STAND);
 }
 
 void animator_push_step_field(lua_State *L, uint32_t step, const char *field) {
@@ -175,17 +181,6 @@ int animator_set_index(struct call *call) {
     return 0;
 }
 
-static void add_user_value(lua_State *L) {
-    lua_createtable(L, KEPT_COUNT, 0);
-    lua_setuservalue(L, 1);
-    lua_pushliteral(L, "end");
-    animator_keep(L, KEPT_END);
-    lua_pushliteral(L, "loop");
-    animator_keep(L, KEPT_LOOP);
-    lua_pushliteral(L, "stand");
-    animator_keep(L, KEPT_STAND);
-}
-
 /* False if the options give none. It goes through a double, the one number both interpreters have.
  */
 static bool read_seed(lua_State *L, int options, uint64_t *seed) {
@@ -220,7 +215,6 @@ int animator_new(struct call *call) {
     struct animator *animator = object_new(L, &animator_class);
     lua_insert(L, 1);
     add_shortcuts(L);
-    add_user_value(L);
     animator->speed = 1;
     animator->playback = playback_new(seeded ? seed : arbitrary_seed(animator));
     animator_begin(L, animator, resource);

@@ -17,7 +17,8 @@ struct animator {
     struct playback playback;
 };
 
-/* What it keeps in its user value. */
+/* What it keeps in its user value. Animators without listeners share that table with all that play
+ * the same action: a game goes through thousands in a frame, at a speed that their size decides. */
 enum kept {
     KEPT_STEPS = 1, /* the step tables of that version, prepared for all that can come to play */
     KEPT_ACTION,    /* the name that the caller gave */
@@ -35,9 +36,11 @@ int animator_new(struct call *call);
 
 struct animator *check_animator(lua_State *L);
 
-/* None of these allocates. animator_keep pops its value. */
+/* Replaces the steps and the action on top of the stack with a new user value that holds them. */
+void animator_make_kept(lua_State *L);
+
+/* None of these allocates. */
 void animator_push(lua_State *L, enum kept what);
-void animator_keep(lua_State *L, enum kept what);
 void animator_push_step_field(lua_State *L, uint32_t step, const char *field);
 void animator_push_action(lua_State *L, const struct playback *playback);
 

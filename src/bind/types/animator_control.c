@@ -21,6 +21,38 @@ static struct resource *loaded_sprite(struct call *call, const struct animator *
     return resource;
 }
 
+/* Replaces the action's name on top of the stack with the user value that is shared for it. */
+static void find_kept(lua_State *L, struct resource *resource) {
+    int name = lua_gettop(L), shared = name + 1;
+    push_sprite_table(L, resource, "kept");
+    lua_pushvalue(L, name);
+    lua_rawget(L, shared);
+    if (lua_isnil(L, -1)) {
+        push_sprite_table(L, resource, "steps");
+        lua_pushvalue(L, name);
+        animator_make_kept(L);
+        lua_pushvalue(L, name);
+        lua_pushvalue(L, -2);
+        lua_rawset(L, shared);
+    }
+    lua_replace(L, name);
+    lua_settop(L, name);
+}
+
+/* Pops a shared user value, and makes it the animator's without allocating. */
+static void keep(lua_State *L, const struct animator *animator) {
+    if (!animator->has_listeners) {
+        lua_setuservalue(L, 1);
+        return;
+    }
+    lua_getuservalue(L, 1);
+    for (int what = KEPT_STEPS; what <= KEPT_ACTION; what++) {
+        lua_rawgeti(L, -2, what);
+        lua_rawseti(L, -2, what);
+    }
+    lua_pop(L, 2);
+}
+
 /* Takes the action's name from the top of the stack. All that can raise comes before the animator
  * is touched. */
 static void commit(lua_State *L, struct animator *animator, struct resource *resource,
@@ -33,10 +65,9 @@ static void commit(lua_State *L, struct animator *animator, struct resource *res
     else
         playback_resume(&playback, sprite, action);
     prepare_steps(L, resource, action, playback.direction, playback.hp);
-    push_sprite_table(L, resource, "steps");
+    find_kept(L, resource);
 
-    animator_keep(L, KEPT_STEPS);
-    animator_keep(L, KEPT_ACTION);
+    keep(L, animator);
     animator->version = version;
     animator->playback = playback;
 }
@@ -132,5 +163,8 @@ const struct sprite *animator_catch_up(struct call *call, struct animator *anima
 }
 
 void animator_begin(lua_State *L, struct animator *animator, struct resource *resource) {
+    lua_pushliteral(L, "stand");
+    find_kept(L, resource);
+    keep(L, animator);
     apply(L, animator, resource, (struct control){.restart = true});
 }

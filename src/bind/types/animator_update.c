@@ -151,20 +151,26 @@ int animator_set_speed(struct call *call) {
     return 0;
 }
 
+/* Out of line for the same reason as play_through. */
+__attribute__((noinline)) static bool play_unheard(struct animator *animator,
+                                                   const struct resource *resource, double time) {
+    const struct sprite *sprite = resource_data(resource);
+    if (animator->has_listeners)
+        return false;
+    struct advance advance = {.time = time};
+    while (playback_advance(&animator->playback, sprite, &advance) != CUE_NONE)
+        continue;
+    return true;
+}
+
 static bool update_unheard(struct animator *animator, double time) {
     const struct resource *resource =
         animator->object.class == &animator_class && time >= 0 ? peek_current(animator) : NULL;
     if (!resource)
         return false;
     time *= animator->speed;
-    if (animator->speed == 0 || playback_wait(&animator->playback, time))
-        return true;
-    if (animator->has_listeners)
-        return false;
-    struct advance advance = {.time = time};
-    while (playback_advance(&animator->playback, resource_data(resource), &advance) != CUE_NONE)
-        continue;
-    return true;
+    return animator->speed == 0 || playback_wait(&animator->playback, time) ||
+           play_unheard(animator, resource, time);
 }
 
 static double shown_key(const struct animator *animator, const struct manager *manager) {
@@ -174,7 +180,9 @@ static double shown_key(const struct animator *animator, const struct manager *m
     const struct resource *resource = peek_current(animator);
     if (!resource || animator->version > UINT32_MAX)
         return 0;
-    uint32_t shown = playback_shown(&animator->playback, resource_data(resource));
+    uint32_t shown = playback_showing(&animator->playback);
+    if (shown == NO_STEP)
+        shown = playback_shown(&animator->playback, resource_data(resource));
     return shown < step_count ? (double)(animator->version * step_count + shown) : 0;
 }
 
@@ -190,8 +198,12 @@ int animator_on(struct call *call) {
         misuse(L, "the listener must be a function, not %s", luaL_typename(L, 3));
     sandbox_adopt(L, 3);
     if (!animator->has_listeners) {
+        animator_push(L, KEPT_STEPS);
+        animator_push(L, KEPT_ACTION);
+        animator_make_kept(L);
         lua_newtable(L);
-        animator_keep(L, KEPT_LISTENERS);
+        lua_rawseti(L, -2, KEPT_LISTENERS);
+        lua_setuservalue(L, 1);
         animator->has_listeners = true;
     }
     animator_push(L, KEPT_LISTENERS);

@@ -92,6 +92,13 @@ static inline bool playback_wait(struct playback *playback, double time) {
 enum cue playback_advance(struct playback *playback, const struct sprite *sprite,
                           struct advance *advance);
 
+/* What playback_shown gives if that needs no look at the sprite; else NO_STEP. */
+static inline uint32_t playback_showing(const struct playback *playback) {
+    bool shows = playback->motion == MOTION_SHOWING || playback->motion == MOTION_STOPPED;
+    return shows && playback->shown != NO_STEP ? playback->animation.first + playback->shown
+                                               : NO_STEP;
+}
+
 /* The sprite's step that shows, or that will before any more time passes; else NO_STEP. */
 uint32_t playback_shown(const struct playback *playback, const struct sprite *sprite);
 
