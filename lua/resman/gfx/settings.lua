@@ -7,7 +7,7 @@ local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 ---@alias resman.Call { n: integer, [integer]: any }
 
 ---The last call that made each setting.
----@alias resman.Settings table<string, resman.Call>
+---@alias resman.Calls table<string, resman.Call>
 
 ---@param ... any
 ---@return resman.Call
@@ -62,7 +62,8 @@ function settings.own_metatable(object)
 end
 
 ---Has an object remember calls of methods whose effect cannot be read back. A repeated call
----allocates nothing.
+---allocates nothing. One that fails replaces no earlier one, but is kept where there is none: an
+---edit may bring back the uniform that it is for.
 ---@param object any
 ---@param methods string[]
 ---@param is_named? boolean each first argument names a setting of its own, as a uniform's name does
@@ -73,14 +74,18 @@ function settings.record(object, methods, is_named)
   for _, method in ipairs(methods) do
     meta.__index[method] = function(self, ...)
       local key, count = is_named and ... or method, select("#", ...)
-      if debug.getmetatable(self) == meta and type(key) == "string" then
+      local is_done = pcall(ordinary[method], self, ...)
+      local is_own = debug.getmetatable(self) == meta and type(key) == "string"
+      if is_own and (is_done or not recorded[key]) then
         local call = recorded[key] or {}
         recorded[key], call[1], call.n = call, method, count + 1
         for i = 1, math.max(count, #call - 1) do
           call[i + 1] = copy((select(i, ...)), call[i + 1], 2)
         end
       end
-      return ordinary[method](self, ...) -- a tail call, so that an error names the game's line
+      if not is_done then
+        return ordinary[method](self, ...) -- a tail call, so that the error names the game's line
+      end
     end
   end
 end
@@ -94,8 +99,8 @@ local function call_of(setter, has_answered, ...)
 end
 
 ---@param object any
----@param setters table<string, string> by getter; those that the object lacks or refuses are skipped
----@return resman.Settings
+---@param setters table<string, string> by getter; one that the object lacks or refuses is skipped
+---@return resman.Calls
 function settings.read(object, setters)
   local found = {}
   for getter, setter in pairs(setters) do
@@ -108,9 +113,9 @@ function settings.read(object, setters)
   return found
 end
 
----@param now resman.Settings
----@param before resman.Settings
----@return resman.Settings? nil if all are the same
+---@param now resman.Calls
+---@param before resman.Calls
+---@return resman.Calls? nil if all are the same
 function settings.changed(now, before)
   local changed
   for key, call in pairs(now) do
@@ -124,7 +129,7 @@ end
 
 ---What does not fit the object, such as a uniform that an edit has removed, is skipped.
 ---@param object any
----@param calls? resman.Settings
+---@param calls? resman.Calls
 function settings.apply(object, calls)
   for _, call in pairs(calls or {}) do
     pcall(object[call[1]], object, unpack(call, 2, call.n))

@@ -1,4 +1,6 @@
 -- The part of LÖVE's device that draws.
+local check = require("resman.support.check")
+
 local love = rawget(_G, "love")
 
 ---@return any canvas nil while the screen is drawn to
@@ -48,6 +50,15 @@ local function pixel_grid()
   return (right_x - x) / step, (down_y - y) / step, x * density, y * density
 end
 
+---LÖVE takes a string that spells a number, too.
+---@param value any
+---@param what string
+local function check_optional(value, what)
+  if value ~= nil and not tonumber(value) then
+    check.number(value, what)
+  end
+end
+
 ---@param device table
 return function(device)
   local red, green, blue, alpha -- the game's own colour, during a tint
@@ -78,6 +89,10 @@ return function(device)
 
   -- A game may replace `love.graphics.draw` at any time, as libraries that batch do.
   function device.draw(texture, quad, x, y, r, sx, sy, ox, oy, kx, ky)
+    check_optional(r, "r")
+    check_optional(sy, "sy")
+    check_optional(kx, "kx")
+    check_optional(ky, "ky")
     return love.graphics.draw(texture, quad, x, y, r, sx, sy, ox, oy, kx, ky)
   end
 

@@ -46,7 +46,8 @@ local SIDE_STATE = [[
 ---@type table<integer, table> by number; that of a cancelled load goes with the load's coroutine
 local tickets = setmetatable({}, { __mode = "v" })
 local channel_name = "resman " .. tostring(tickets)
-local channel, last_number = nil, 0
+local channel ---@type any
+local last_number = 0
 
 local threads = { decoders = new_decoders(module) }
 
@@ -54,11 +55,11 @@ local threads = { decoders = new_decoders(module) }
 function threads.receive()
   local answer = channel and channel:pop()
   while answer do
-    local ticket, object = tickets[answer[1]], answer[3]
+    local ticket = tickets[answer[1]]
     if ticket then
       ticket.answer = answer
-    elseif type(object) == "userdata" then
-      object:release()
+    elseif type(answer[3]) == "userdata" then
+      answer[3]:release()
     end
     answer = channel:pop()
   end
@@ -79,8 +80,10 @@ local function wait_for(core, ticket)
   return answer[3], answer[4]
 end
 
+---`start` gives the running load a job, and returns the function that waits for its result. It
+---returns nil if the decoder must run on the main thread.
 ---@param core resman.Core
----@return fun(decoder: string, ...: any): function? start which gives the running load a job, and returns the function that waits for its result; nil if the decoder must run on the main thread
+---@return fun(decoder: string, ...: any): function? start
 function threads.starter(core)
   local states
 
@@ -94,7 +97,7 @@ function threads.starter(core)
     channel = channel or love.thread.getChannel(channel_name)
     states = states
       or core.new_side_states(
-        SIDE_STATE:format(string.dump(new_decoders, true), channel_name),
+        SIDE_STATE:format(string.dump(new_decoders), channel_name),
         package.preload.love
       )
     last_number = last_number + 1

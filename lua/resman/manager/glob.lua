@@ -87,6 +87,18 @@ local function enter(parts, places, folder, is_loop)
   return next(inside) and inside or nil
 end
 
+---As `core.sorted_entries`; a running load then reloads when they change.
+---@param core resman.Core
+---@param prefix string
+---@param mount? integer
+local function watched_entries(core, prefix, mount)
+  local is_watched, message, code = core.watch_folder(prefix)
+  if not is_watched then
+    return nil, message, code
+  end
+  return core.sorted_entries(prefix, mount)
+end
+
 ---Returns a function that tells whether a name matches a normalised pattern.
 ---@param pattern string
 ---@return fun(name: string): boolean
@@ -121,10 +133,7 @@ function glob.list(core, pattern, options)
   local parts, found = compile(fold and fold(pattern) or pattern), {}
 
   local function walk(prefix, places)
-    local entries, folders, code = core.watch_folder(prefix)
-    if entries then
-      entries, folders, code = core.sorted_entries(prefix, options.mount)
-    end
+    local entries, folders, code = watched_entries(core, prefix, options.mount)
     if not entries then
       return nil, folders, code
     end
