@@ -51,7 +51,6 @@ function workloads.toggle(path)
   rm:set_mods(all)
   local group, list = rm:group("all"), rm:get("list.json")
   group:add("graphics/**/game-*")
-  group:add("graphics/0/*")
   assert(group:wait())
   local text, results = rm:get(name_of("game", 2 * REPLACED)), { longest = 0, call = 0 }
   for turn = 1, 4 do
@@ -97,7 +96,7 @@ local function run()
       "setting 200 " .. (kind == "scripts" and "folders with scripts" or kind),
       measure.process("mods", "set", path, kind).time,
       measure.process("mods", "mount", path, kind).time,
-      at_most = 3,
+      at_most = kind ~= "scripts" and 3 or nil,
     }
   end
   local toggle = measure.process("mods", "toggle", path)

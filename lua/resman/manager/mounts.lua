@@ -17,6 +17,7 @@ local wrapper = require("resman.manager.wrapper")
 ---@field unwrap? boolean look for a wrapper folder even where no mod.json shows one
 ---@field owner? resman.Owner if it is a mod
 ---@field opened? integer the key of the source, if the caller has opened it and hands it over
+---@field lacks_id_file? boolean the caller has seen that it has no resources.json
 ---@field below? integer the key of the mount that it goes just below
 
 ---@class resman.Mount
@@ -145,8 +146,10 @@ local function prepare(rm, key, source, options)
   if not root then
     return nil, message, code
   end
-  local ids
-  ids, message, code = read_ids(rm, key, at, root)
+  local ids = options.lacks_id_file and not core.is_pack(key) and {} or nil
+  if not ids then
+    ids, message, code = read_ids(rm, key, at, root)
+  end
   if not ids and not options.foreign then
     return nil, message, code
   elseif not ids then

@@ -10,12 +10,11 @@ local sorted_keys = require("resman.support.sorted_keys")
 ---A source's top, or a folder that is alone in the level above it.
 ---@class resman.Level: resman.Entries
 ---@field path string
----@field mark? string the file which shows that the names start here
+---@field marks table<string, true> the files there which show that the names start here
 
 local wrapper = {}
 
----The surest comes first.
-local MOD_FILES = { "mod.json", "mod.lua", "resources.json" }
+local MOD_FILES = { ["mod.json"] = true, ["mod.lua"] = true, ["resources.json"] = true }
 local DEEPEST = 3
 
 ---@param name string
@@ -51,25 +50,18 @@ local function only_folder(level)
 end
 
 ---@param files table<string, true>
----@param is_mod boolean?
----@return string?
-local function find_mark(files, is_mod)
-  if files["mod.json"] or not is_mod then
-    return files["mod.json"] and "mod.json"
-  end
-  local lower = {}
+---@return table<string, true> those of MOD_FILES that are among them, in any letter case
+local function find_mod_files(files)
+  local found = {}
   for name in pairs(files) do
-    lower[name:lower()] = true
+    local lower = name:lower()
+    found[lower] = MOD_FILES[lower]
   end
-  for _, name in ipairs(MOD_FILES) do
-    if lower[name] then
-      return name
-    end
-  end
+  return found
 end
 
 ---The folders of an opened mount that its names could start from, outermost first. Only the last
----can have a mark: a mod.json or, in a mod, another of its own files.
+---can have marks: a mod.json or, in a mod, another of its own files.
 ---@param core resman.Core
 ---@param mount integer
 ---@param is_mod boolean?
@@ -83,9 +75,10 @@ function wrapper.survey(core, mount, is_mod)
     if not files then
       return nil, folders, code
     end
-    local level = { path = path, files = files, folders = folders, mark = find_mark(files, is_mod) }
+    local marks = is_mod and find_mod_files(files) or { ["mod.json"] = files["mod.json"] }
+    local level = { path = path, files = files, folders = folders, marks = marks }
     levels[#levels + 1] = level
-    local folder = not level.mark and only_folder(level)
+    local folder = not next(marks) and only_folder(level)
     if not folder then
       break
     end
@@ -114,7 +107,7 @@ end
 ---@param game? resman.Entries
 ---@return resman.Level
 function wrapper.choose(levels, source, game)
-  local best = levels[#levels].mark and levels[#levels]
+  local best = next(levels[#levels].marks) and levels[#levels]
   if best or not game then
     return best or levels[1]
   end
@@ -140,7 +133,7 @@ end
 ---@return string[] warnings
 function wrapper.remarks(levels, chosen)
   local remarks = {}
-  if chosen.path ~= "" and chosen.mark ~= "mod.json" and chosen.mark ~= "mod.lua" then
+  if chosen.path ~= "" and not (chosen.marks["mod.json"] or chosen.marks["mod.lua"]) then
     local format = "%s/ is taken for a wrapper, so the names start inside it;"
       .. " put a mod.json where they should start"
     remarks[1] = format:format(chosen.path)

@@ -147,7 +147,9 @@ local function read_lenient_fields(found, bytes)
   for _, key in ipairs(LENIENT_KEYS) do
     local value = fields[key]
     local flaw
-    if key == "optional" or key == "conflicts" then
+    if value == nil then
+      flaw = false
+    elseif key == "optional" or key == "conflicts" then
       found[key], flaw = read_relations(value)
     elseif key == "settings" then
       flaw = (type(value) ~= "table" or value[1] ~= nil) and "an object"
@@ -156,7 +158,7 @@ local function read_lenient_fields(found, bytes)
       flaw = type(value) ~= "string" and "a string"
       found[key] = not flaw and value or nil
     end
-    if flaw and value ~= nil then
+    if flaw then
       remark(key, flaw)
     end
   end
@@ -217,49 +219,26 @@ local function read_files(core, found)
   found.mount = unwrap(core.open_mount(found.source, true))
   found.levels = unwrap(wrapper.survey(core, found.mount, true))
   local level = found.levels[#found.levels]
-  local function read(name)
+  local function read(name, may_be_there)
     local bytes, message, code = nil, nil, "not_found"
-    if level.mark then
+    if may_be_there then
       bytes, message, code = core.read_file(level.path .. "/" .. name, found.mount)
     end
     found.sums[name] = manifest.sum(core, bytes)
     return code ~= "not_found" and unwrap(bytes, message, code) or nil
   end
-  local bytes = read("mod.json")
+  local bytes = read("mod.json", level.marks["mod.json"])
   if bytes then
     read_fields(core, found, bytes)
-  elseif not level.mark then
+  elseif not next(level.marks) then
     note_buried_mods(core, found, level)
   end
-  found.script = read(found.main)
+  found.script = read(found.main, found.fields.main or level.marks["mod.lua"])
   if found.fields.main and not found.script then
     local format = 'mod.json: "main" is %s, which the mod does not have'
     failure.raise(format:format(found.main), "not_found")
   end
-  if level.files["resources.json"] then
-    read("resources.json")
-  end
-end
-
----The manifest of a mod that has no files of its own, or has not been read yet.
----@param core resman.Core
----@param source string
----@return resman.Manifest
-function manifest.blank(core, source)
-  return {
-    source = source,
-    id = default_id(core, source),
-    requires = {},
-    optional = {},
-    conflicts = {},
-    settings = {},
-    main = "mod.lua",
-    fields = {},
-    sums = { ["resources.json"] = false },
-    levels = {},
-    warnings = {},
-    remarks = {},
-  }
+  read("resources.json", level.marks["resources.json"])
 end
 
 ---@param core resman.Core
@@ -277,7 +256,20 @@ end
 ---@param source string
 ---@return resman.Manifest
 function manifest.read(core, source)
-  local found = manifest.blank(core, source)
+  local found = {
+    source = source,
+    id = default_id(core, source),
+    requires = {},
+    optional = {},
+    conflicts = {},
+    settings = {},
+    main = "mod.lua",
+    fields = {},
+    sums = {},
+    levels = {},
+    warnings = {},
+    remarks = {},
+  }
   local ok, problem = pcall(read_files, core, found)
   if not ok then
     found.problem, found.code = failure.parse(problem)

@@ -107,6 +107,7 @@ local function mount(mod, manifest, level)
     above = above or rm._mounts[rm._mods[i].mount] and rm._mods[i].mount
   end
   local options = { root = level.path, contained = true, owner = mod.owner, below = above }
+  options.lacks_id_file = not level.marks["resources.json"]
   options.opened, manifest.mount = manifest.mount, nil
   mod.mount = failure.unwrap(rm:_mount(manifest.source, options))
   mod.level, mod.real_path = level, rm._mounts[mod.mount].real_path

@@ -104,14 +104,10 @@ local function test(term, actual)
   return actual[1] ~= nil and holds == true
 end
 
----Whether a version is in a range. One without numbers is only in "*".
----@param range string?
+---@param range string
 ---@param actual string?
----@return boolean? is_in nil if `range` is none
-function version.is_in(range, actual)
-  if not range or not range:find("%S") then
-    return true
-  end
+---@return boolean? is_in
+local function evaluate(range, actual)
   local parts, is_in = parse(actual), false
   for alternative in (range:gsub("([<>=^~])%s+", "%1") .. "||"):gmatch("(.-)||") do
     local all_hold, count = true, 0
@@ -128,6 +124,23 @@ function version.is_in(range, actual)
     is_in = is_in or all_hold
   end
   return is_in
+end
+
+---By range and version, until the next collection: most mods of a set ask for the same few.
+local answers = setmetatable({}, { __mode = "v" })
+
+---Whether a version is in a range. One without numbers is only in "*".
+---@param range string?
+---@param actual string?
+---@return boolean? is_in nil if `range` is none
+function version.is_in(range, actual)
+  if not range or not range:find("%S") then
+    return true
+  end
+  local key = range .. "\0" .. (actual or "")
+  local answer = answers[key] or { evaluate(range, actual) }
+  answers[key] = answer
+  return answer[1]
 end
 
 return version

@@ -129,6 +129,7 @@ local function run_all(rm, patches, patching)
           complain(rm, patch, patching.file, value)
           is_left_out[patch] = true
         end
+        record.ctx:yield()
       end
     end
     if ok then
