@@ -344,6 +344,26 @@ describe("an adopted game", function()
     )
   end)
 
+  game.it("takes a patch of an image, and loses it again", function()
+    play(
+      "",
+      [[
+      local image, small = graphics.newImage("hero.png"), graphics.newImage("small.png")
+      local undo = rm:patch("*.png", function(picture, ctx)
+        local width, height = picture:size()
+        return ctx:image(width, height, ("\0\0\255\255"):rep(width * height))
+      end, { as = "image" })
+      settle()
+      equal("blue blue", color(image) .. " " .. color(small))
+      equal("blue", color(graphics.newImage("small.png")))
+      undo()
+      settle()
+      equal("red red", color(image) .. " " .. color(small))
+    ]],
+      { ["small.png"] = square(RED, 2) }
+    )
+  end)
+
   game.it("puts the save folder above mods, and takes no Lua from them", function()
     local mod = support.zip {
       ["slot.txt"] = "mod's",

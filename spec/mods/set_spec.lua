@@ -175,6 +175,47 @@ describe("set_mods", function()
     assert.same({ "LN2" }, other)
   end)
 
+  it("takes back what a script has added to the mod that it imported", function()
+    world.make("root", {}, "items = {} return function(item) items[#items + 1] = item end")
+    world.make(
+      "base",
+      { requires = { "root" } },
+      [[
+      out.runs = (out.runs or 0) + 1
+      local items, tell_root = {}, mod:import("root")
+      mod:patch("a.json", function(data) data.n = table.concat(items, " ") end)
+      return { add = function(item) items[#items + 1] = item tell_root(item) end }]]
+    )
+    local adding = "mod:import('base').add(mod.id .. (mod.settings.n or ''))"
+    for id, script in pairs({
+      a = adding,
+      b = adding,
+      bad = adding .. " error()",
+      reader = "mod:import('base')",
+    }) do
+      world.make(id, { requires = { "base" } }, script)
+    end
+    local json = rm:get("a.json")
+    local function items(list, settings)
+      local names = {}
+      for name in ("root base " .. list):gmatch("%S+") do
+        names[#names + 1] = name
+      end
+      world.set(names, { settings = settings, watch = true })
+      rm:update()
+      return json.value.n
+    end
+    assert.same({ "a", "a b", "a b" }, { items("a reader"), items("a b"), items("reader a b") })
+    assert.same({ "b", "a b", "b a" }, { items("b"), items("a b"), items("b a") })
+    assert.equal("b2 a", items("b a", { b = { n = 2 } }))
+    assert.same({ "bad a", "bad a", "a" }, { items("bad a"), items("bad a"), items("a") })
+    local runs = world.out.runs
+    assert.same({ "a", "a", runs }, { items("a reader"), items("a"), world.out.runs })
+    world.mods:write("a/mod.lua", "(...):import('base').add('edited')")
+    rm:update()
+    assert.equal("edited", json.value.n)
+  end)
+
   it("takes up a mod that was unmounted, deleted or given other ids", function()
     local source = world.make("a", {}, nil, { ["b.txt"] = "a" })
     world.set({ "a" })

@@ -163,7 +163,7 @@ local function load_resource(rm, record, index)
   if made_images.is_one(record.type, record.spelled_params) then
     return made_images.load(rm, record)
   elseif index == PATCHES then
-    return require("resman.patch.apply").image(rm, record)
+    return require("resman.patch.image")(rm, record)
   end
   local core = record.core
   local loader = (rm._loaders[record.type] or NOTHING)[index]

@@ -52,9 +52,9 @@ end
 ---@param rm resman.Manager
 ---@param options resman.ModOptions
 ---@param is_setting boolean scripts may neither load nor unload a mod meanwhile
----@param action fun(pass: resman.ModPass)
+---@param action fun(pass: resman.ModPass, ...: any)
 ---@return resman.ModPass
-local function with_pass(rm, options, is_setting, action)
+local function with_pass(rm, options, is_setting, action, ...)
   local core = rm._core
   rm._mods, rm._mods_by_id = rm._mods or {}, rm._mods_by_id or {}
   core.name_mods_in_errors()
@@ -70,7 +70,7 @@ local function with_pass(rm, options, is_setting, action)
 
   local was_changing = rm._is_changing_mods
   rm._is_changing_mods, rm._is_setting_mods = true, is_setting
-  local ok, problem = pcall(action, pass)
+  local ok, problem = pcall(action, pass, ...)
   rm._is_changing_mods, rm._is_setting_mods = was_changing, false
   for _, manifest in ipairs(rm._is_closed and {} or pass.read) do
     manifests.close(core, manifest)
@@ -313,32 +313,54 @@ local function read_all(pass, sources)
   return found, loaded
 end
 
+---@param pass resman.ModPass
+---@param sources string[]
+local function set(pass, sources)
+  local rm = pass.rm
+  local found, loaded = read_all(pass, sources)
+  local sorted, cycles = plan(pass, found)
+  local list, is_listed = {}, {}
+  for i, manifest in ipairs(sorted) do
+    list[i] = loaded[manifest] or mods.new(rm, manifest, 0)
+    is_listed[list[i]] = true
+  end
+  for i = #rm._mods, 1, -1 do
+    if not is_listed[rm._mods[i]] then
+      mods.remove(rm._mods[i])
+    end
+  end
+  arrange(rm, list)
+  for i, manifest in ipairs(sorted) do
+    take(pass, list[i], manifest, cycles[manifest])
+  end
+  rm:_order_loaders()
+  rm:_order_tags()
+end
+
+---@param rm resman.Manager
+---@param is_hopeless table<resman.LoadedMod, true>
+---@return resman.LoadedMod? mod the first whose script must run again for other mods' sake
+local function find_outdated(rm, is_hopeless)
+  for _, mod in ipairs(rm._is_closed and {} or rm._mods) do
+    if not is_hopeless[mod] and script.is_outdated(mod.run) then
+      return mod
+    end
+  end
+end
+
 ---@param rm resman.Manager
 ---@param sources string[]
 ---@param options resman.ModOptions
 ---@return resman.Mod[] loaded
 ---@return resman.ModFailure[] failures
 function change.set(rm, sources, options)
-  local pass = with_pass(rm, options, true, function(pass)
-    local found, loaded = read_all(pass, sources)
-    local sorted, cycles = plan(pass, found)
-    local list, is_listed = {}, {}
-    for i, manifest in ipairs(sorted) do
-      list[i] = loaded[manifest] or mods.new(rm, manifest, 0)
-      is_listed[list[i]] = true
+  local pass
+  for _ = 0, #sources do -- once, unless a mod turns out to have spoiled an earlier one's exports
+    pass = with_pass(rm, options, true, set, sources)
+    if not find_outdated(rm, {}) then
+      break
     end
-    for i = #rm._mods, 1, -1 do
-      if not is_listed[rm._mods[i]] then
-        mods.remove(rm._mods[i])
-      end
-    end
-    arrange(rm, list)
-    for i, manifest in ipairs(sorted) do
-      take(pass, list[i], manifest, cycles[manifest])
-    end
-    rm:_order_loaders()
-    rm:_order_tags()
-  end)
+  end
   return pass.loaded, pass.failures
 end
 
@@ -392,25 +414,21 @@ local function reload(pass, mod)
   return cause
 end
 
----Reloads a mod in its place, and then those that have imported it. One that fails keeps running.
+---Reloads a mod in its place, and then those that this outdates. One that fails keeps running.
 ---@param rm resman.Manager
----@param edited resman.LoadedMod
-function change.reload(rm, edited)
-  local is_tried = {}
-  local mod = edited ---@type resman.LoadedMod?
-  while mod and not rm._is_closed do
-    is_tried[mod] = true
+---@param mod resman.LoadedMod?
+function change.reload(rm, mod)
+  local has_failed = {}
+  while mod do
     with_pass(rm, mod.options, true, function(pass)
       local cause = reload(pass, mod)
       if cause then
         local format = "cannot reload the mod %s (%s): %s\n\tthe old one keeps running"
+        has_failed[mod] = true
         rm:_log("error", format:format(mod.manifest.id, mod.manifest.source, cause))
       end
     end)
-    mod = nil
-    for _, other in ipairs(rm._mods) do
-      mod = mod or not (is_tried[other] or script.has_current_imports(other.run)) and other or nil
-    end
+    mod = find_outdated(rm, has_failed)
   end
 end
 

@@ -2,6 +2,7 @@
 -- looked at, so that it can be kept for as long as a new one would see the same.
 local check = require("resman.support.check")
 local environment = require("resman.mods.environment")
+local exports = require("resman.mods.exports")
 local failure = require("resman.support.failure")
 local manifests = require("resman.mods.manifest")
 local new_sandbox = require("resman.mods.sandbox")
@@ -299,10 +300,12 @@ function actions.import(run, id)
     failure.raise(check.blame(format:format(id)), "denied")
   end
   run.imports[id] = other
-  if other then
-    return other.result
+  if not other then
+    return nil
+  elseif run.is_starting then
+    exports.note_import(run, other)
   end
-  return nil
+  return other.result
 end
 
 ---Compiles the script, and raises if that fails.
@@ -330,8 +333,12 @@ function script.start(run)
   local chunk = run.chunk
   if chunk then
     run.chunk, run.is_starting = nil, true
-    run.result = run_module(run, run.manifest.main, chunk)
-    run.is_starting = false
+    local ok, result = pcall(run_module, run, run.manifest.main, chunk)
+    exports.note_end(run)
+    if not ok then
+      error(result, 0)
+    end
+    run.result, run.is_starting = result, false
   end
 end
 
@@ -339,6 +346,7 @@ end
 function script.stop(run)
   local undos = run.undos
   run.undos, run.is_stopped = {}, true
+  exports.note_stop(run)
   if run.sandbox then
     run.sandbox.is_closed = true
   end
@@ -347,16 +355,17 @@ function script.stop(run)
   end
 end
 
----Whether the mods that it has imported still have the same runs.
+---Whether it must run again for other mods' sake: one that it imported has come, gone or run again,
+---or its own exports are spoiled.
 ---@param run resman.ModRun
 ---@return boolean
-function script.has_current_imports(run)
+function script.is_outdated(run)
   for id, other in pairs(run.imports) do
     if find_import(run, id) ~= other then
-      return false
+      return true
     end
   end
-  return true
+  return exports.are_spoiled(run)
 end
 
 ---@param a table
@@ -392,7 +401,8 @@ function script.is_current(run, manifest)
     and is_subset(env, run.env)
     and is_subset(run.env, env)
     and settings.are_equal(run.settings, settings.merge(run.rm, manifest.settings, given))
-    and script.has_current_imports(run)
+    and exports.are_fresh(run)
+    and not script.is_outdated(run)
 end
 
 return script

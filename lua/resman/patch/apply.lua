@@ -4,8 +4,6 @@ local decoding = require("resman.loading.decoding")
 local documents = require("resman.patch.documents")
 local driver = require("resman.loading.driver")
 local failure = require("resman.support.failure")
-local made_images = require("resman.loading.made_images")
-local waiting = require("resman.loading.waiting")
 
 local unwrap = failure.unwrap
 
@@ -18,9 +16,6 @@ local unwrap = failure.unwrap
 
 ---@class resman.Record
 ---@field package patching? table<resman.KeptPatch, string> the file of each patch that is running
-
----@class resman.Manager
----@field package _canvases? integer how many have been made
 
 ---How the patches of one form are run on one file.
 ---@class resman.Patching
@@ -116,7 +111,7 @@ end
 ---@param patches resman.KeptPatch[]
 ---@param patching resman.Patching
 ---@return any value
-local function run_all(rm, patches, patching)
+function apply.all(rm, patches, patching)
   local record, is_left_out = rm._core.running(), {}
   ---@cast record resman.Record
   patches = without_running(record, patches, patching.file)
@@ -163,7 +158,7 @@ function apply.document(rm, patches, kind, file, with_order, read)
       return original
     end
     text =
-      run_all(rm, patches, { as = "text", file = file, fresh = fresh_text, accept = accept_text })
+      apply.all(rm, patches, { as = "text", file = file, fresh = fresh_text, accept = accept_text })
   end
   if kind == "text" then
     return text
@@ -185,7 +180,7 @@ function apply.document(rm, patches, kind, file, with_order, read)
     documents[kind](value, file, rm._options.limits)
     return value
   end
-  local value = run_all(rm, patches, data --[[@as resman.Patching]])
+  local value = apply.all(rm, patches, data --[[@as resman.Patching]])
   if order then
     documents.renew_order(value, order)
   end
@@ -209,71 +204,6 @@ function apply.for_native(rm, record, kind, file)
     return value
   end
   return documents.pack_xml(value)
-end
-
----@param record resman.Record
----@param params table
----@return resman.Image
-local function load_image(record, params)
-  local core = record.core
-  local image =
-    unwrap(core.create("image", record.candidate.path, unwrap(core.spell_params(params))))
-  core.start(image, nil, true)
-  return unwrap(waiting.finish(core, image)) --[[@as resman.Image]]
-end
-
----Ends the load of an image that has patches. They draw on blank images that only this load knows,
----so no pixel can outlast the patch that drew it. The dye and the grid are applied afterwards.
----@param rm resman.Manager
----@param record resman.Record
-function apply.image(rm, record)
-  local core, file, canvases = rm._core, record.candidate.path, {}
-  local params = core.read_params(record.spelled_params)
-  params.grid, params[driver.UNPATCHED] = nil, true
-  local original = load_image(record, params)
-
-  local function new_canvas(width, height)
-    rm._canvases = (rm._canvases or 0) + 1
-    local canvas =
-      load_image(record, { width = width, height = height, [driver.NATIVE] = rm._canvases })
-    canvases[canvas.id] = canvas
-    return canvas
-  end
-
-  local pixels = { as = "image", file = file, methods = {} }
-  function pixels.accept(image)
-    if not (core.is_handle(image) and image.type == "image") then
-      failure.raise(
-        "a patch of an image must return one or nothing, not a " .. type(image),
-        "invalid"
-      )
-    elseif canvases[image.id] then
-      return image
-    end
-    local canvas = new_canvas(image:size())
-    unwrap(canvas:paste(image, 0, 0))
-    return canvas
-  end
-  function pixels.fresh()
-    return pixels.accept(original)
-  end
-  function pixels.methods.image(_, width, height, rgba)
-    check.integer(width, "the width", 1, 2 ^ 31 - 1)
-    check.integer(height, "the height", 1, 2 ^ 31 - 1)
-    if rgba == nil then
-      return new_canvas(width, height)
-    end
-    return pixels.accept(unwrap(made_images.add(rm, record, record.ctx:image(width, height, rgba))))
-  end
-
-  local result = run_all(rm, rm:_patches_of(file, "image"), pixels --[[@as resman.Patching]])
-  local width, height = result:size()
-  local made = unwrap(core.new_pixels(width, height, result:pixels()))
-  for _, canvas in pairs(canvases) do
-    unwrap(core.let_go(canvas))
-  end
-  made_images.let_go(record)
-  unwrap(core.finish_image(made))
 end
 
 return apply

@@ -1,0 +1,160 @@
+-- Finds out whether a script has changed what it imported, as by adding its items to a base mod's
+-- list. Nothing can undo that, so when such a script stops, the mod that it imported runs anew.
+local caller = require("resman.mods.caller")
+
+---What some tables and functions held: for each, a copy of its fields or of its upvalues.
+---@alias resman.Snapshot table<table|function, table>
+
+---@class resman.ModRun
+---@field package importers? resman.ModRun[] in the order in which they ran
+---@field package snapshots? table<resman.ModRun, resman.Snapshot> of its imports, while it starts
+---@field package changed? resman.ModRun[] the runs whose exports it has changed
+---@field package is_changed? boolean by an importer
+---@field package is_spoiled? boolean by an importer that has stopped since
+---@field package has_strays? boolean from an importer that failed half-way
+
+local exports = {}
+
+---@param holder table|function
+---@return table contents
+local function contents_of(holder)
+  local contents = {}
+  if type(holder) == "table" then
+    for key, value in next, holder do
+      contents[key] = value
+    end
+  else
+    for i = 1, debug.getinfo(holder, "u").nups do
+      contents[i] = select(2, debug.getupvalue(holder, i))
+    end
+  end
+  return contents
+end
+
+---All the state that a mod's result leads to, short of the game's and of resman's own.
+---@param run resman.ModRun
+---@return resman.Snapshot
+local function take_snapshot(run)
+  local snapshot, queue, is_met = {}, {}, {}
+  local function meet(value)
+    local has_state = type(value) == "table" and not caller.sandbox_of(value)
+      or type(value) == "function" and caller.is_mods(value)
+    if has_state and not is_met[value] then
+      queue[#queue + 1], is_met[value] = value, true
+    end
+  end
+  for _, value in pairs(run.env) do
+    if type(value) == "table" then
+      is_met[value] = true
+    end
+  end
+  meet(run.result)
+  meet(queue[1] and run.sandbox.globals)
+  for _, holder in ipairs(queue) do
+    snapshot[holder] = contents_of(holder)
+    for _, value in next, snapshot[holder] do
+      meet(value)
+    end
+    meet(type(holder) == "table" and debug.getmetatable(holder))
+  end
+  return snapshot
+end
+
+---@param a table
+---@param b table
+---@return boolean
+local function has_all(a, b)
+  for key, value in next, b do
+    if not rawequal(a[key], value) then
+      return false
+    end
+  end
+  return true
+end
+
+---@param snapshot resman.Snapshot
+---@return boolean
+local function has_changed(snapshot)
+  for holder, before in pairs(snapshot) do
+    local now = contents_of(holder)
+    if not (has_all(now, before) and has_all(before, now)) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param run resman.ModRun which is starting
+---@param other resman.ModRun
+function exports.note_import(run, other)
+  run.snapshots = run.snapshots or {}
+  if not run.snapshots[other] then
+    run.snapshots[other], other.importers = take_snapshot(other), other.importers or {}
+    table.insert(other.importers, run)
+  end
+end
+
+---A change may have gone through to what the imported mod has itself imported.
+---@param run resman.ModRun
+---@param other resman.ModRun
+---@param is_met table<resman.ModRun, true>
+local function note_change(run, other, is_met)
+  if not is_met[other] then
+    is_met[other], other.is_changed = true, true
+    table.insert(run.changed, other)
+    for _, further in pairs(other.imports) do
+      if further then
+        note_change(run, further, is_met)
+      end
+    end
+  end
+end
+
+---To be called when a script has returned or failed.
+---@param run resman.ModRun
+function exports.note_end(run)
+  local snapshots, is_met = run.snapshots, {}
+  run.snapshots, run.changed = nil, snapshots and {}
+  for other, snapshot in pairs(snapshots or {}) do
+    if has_changed(snapshot) then
+      note_change(run, other, is_met)
+    end
+  end
+end
+
+---@param run resman.ModRun
+function exports.note_stop(run)
+  for _, other in ipairs(run.changed or {}) do
+    other[run.is_starting and "has_strays" or "is_spoiled"] = true
+  end
+  for _, other in pairs(run.imports) do
+    for i = other and other.importers and #other.importers or 0, 1, -1 do
+      if other.importers[i] == run then
+        table.remove(other.importers, i)
+      end
+    end
+  end
+end
+
+---Whether its exports are not what its importers would make of them if they ran now.
+---@param run resman.ModRun
+---@return boolean
+function exports.are_spoiled(run)
+  local importers = run.is_changed and run.importers or {}
+  for i = 2, #importers do
+    if importers[i - 1].mod.owner.rank > importers[i].mod.owner.rank then
+      return true
+    end
+  end
+  return run.is_spoiled == true
+end
+
+---Whether a mod that is about to be tried again can be given this run. What a failed script has
+---changed would be there after a fresh load too, but only once.
+---@param run resman.ModRun
+---@return boolean
+function exports.are_fresh(run)
+  return not (run.has_strays or exports.are_spoiled(run))
+end
+
+return exports
