@@ -15,6 +15,7 @@ struct packing {
     size_t piece_count;
     struct stock stock;
     struct buffer canvas; /* large enough for any frame's area */
+    struct buffer merged; /* for trim_cells */
 };
 
 /* What has to be drawn of a frame: nothing, if it has a twin. */
@@ -28,11 +29,12 @@ static struct rectangle area_to_draw(const struct packing *packing, int frame) {
 
 static bool take_memory(struct packing *packing, int frame_count) {
     struct pool *scratch = packing->painter->cels.scratch;
-    uint64_t total = 0, largest = 0, limit = packing->input->limits->image_pixels;
+    uint64_t total = 0, largest = 0, widest = 0, limit = packing->input->limits->image_pixels;
     for (int frame = 0; frame < frame_count; frame++) {
         struct rectangle area = area_to_draw(packing, frame);
         uint64_t pixels = (uint64_t)area.w * (uint64_t)area.h;
         largest = pixels > largest ? pixels : largest;
+        widest = (uint64_t)area.w > widest ? (uint64_t)area.w : widest;
         total += pixels;
     }
     if (total > limit || total > SIZE_MAX / PIXEL_BYTES)
@@ -42,6 +44,7 @@ static bool take_memory(struct packing *packing, int frame_count) {
     stock_begin(&packing->stock, (size_t)total + 1, scratch);
     packing->pieces = calloc((size_t)frame_count, sizeof *packing->pieces);
     return (packing->cells && packing->pieces &&
+            buffer_take(&packing->merged, scratch, (size_t)widest * PIXEL_BYTES) &&
             buffer_take(&packing->canvas, scratch, (size_t)largest * PIXEL_BYTES)) ||
            fail_out_of_memory(packing->input->error);
 }
@@ -55,7 +58,7 @@ static bool add_frame(struct packing *packing, int frame) {
     if (!ase_paint(packing->painter, frame, area, &drawn))
         return false;
     if (packing->trims)
-        trim_cells(cell, 1, &drawn, (struct grid){area.w, area.h, 0, 0});
+        trim_cells(cell, 1, &drawn, (struct grid){area.w, area.h, 0, 0}, packing->merged.bytes);
     else
         *cell = (struct cell){.w = area.w, .h = area.h};
     if (!cell->w)
@@ -94,6 +97,7 @@ bool ase_pack_frames(struct ase_painter *painter, bool trims, struct atlas *atla
     for (int frame = 0; done && frame < count; frame++)
         done = add_frame(&packing, frame);
     buffer_release(&packing.canvas);
+    buffer_release(&packing.merged);
     done = done && pack(&packing, packed);
     for (int frame = 0; done && frame < count; frame++)
         atlas->cells[frame] = atlas->cells[ase_frame_twin(painter, frame)];
