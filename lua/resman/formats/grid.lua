@@ -1,18 +1,9 @@
 -- A sprite cut from an image by its params alone.
 local fields = require("resman.formats.fields")
 local read_cells = require("resman.formats.grid_cells")
+local set_of = require("resman.support.set_of")
 
 local fail = fields.fail
-
----@param words string
----@return table<string, true>
-local function set_of(words)
-  local set = {}
-  for word in words:gmatch("%S+") do
-    set[word] = true
-  end
-  return set
-end
 
 local PARAMS = set_of("width height margin spacing origin actions trim variant")
 local ANIMATION = set_of("cells duration after mirror")

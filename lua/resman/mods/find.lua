@@ -3,6 +3,7 @@ local manifests = require("resman.mods.manifest")
 local names = require("resman.support.names")
 local new_sandbox = require("resman.mods.sandbox")
 local order = require("resman.mods.order")
+local set_of = require("resman.support.set_of")
 local sorted_keys = require("resman.support.sorted_keys")
 
 ---@class resman.ModFacts
@@ -22,16 +23,6 @@ local sorted_keys = require("resman.support.sorted_keys")
 ---@field code? resman.Code
 
 local find = {}
-
----@param words string
----@return table<string, true>
-local function set_of(words)
-  local set = {}
-  for word in words:gmatch("%S+") do
-    set[word] = true
-  end
-  return set
-end
 
 local FOREIGN_ARCHIVES = set_of("rar tar gz tgz bz2 tbz2 xz txz zst lz lzma lzh cab ace arj zipx")
 
