@@ -21,7 +21,7 @@ $(OUT)/core.a: $(call objects_of,$(CORE_SOURCES) spec/support/native.c spec/supp
 	$Qrm -f $@ && $(AR) qcs $@ $^
 $(OUT)/core.a: LIBRARIES = $(CORE_LIBRARIES)
 
-$(OUT)/dyes $(OUT)/images $(OUT)/solid $(OUT)/scripts: $(OUT)/%: $(OUT)/objects/spec/fuzz/%.o $(OUT)/core.a
+$(OUT)/aseprite $(OUT)/dyes $(OUT)/images $(OUT)/solid $(OUT)/scripts: $(OUT)/%: $(OUT)/objects/spec/fuzz/%.o $(OUT)/core.a
 	@echo "LINK $@"
 	$Q$(CC) $(SANITIZE_FLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ \
 	    $(call libs_of,$(CORE_LIBRARIES) $(LUA_PACKAGE)) -o $@
@@ -34,7 +34,7 @@ seeds: $(OUT)/scripts
 	$Qrm -rf $(OUT)/seeds $(OUT)/scratch && mkdir -p $(OUT)/seeds $(OUT)/scratch
 	$Q$(call fuzz_script,seeds) SEEDS=$(OUT)/seeds $<
 
-fuzz-%: seeds $(OUT)/dyes $(OUT)/images $(OUT)/solid
+fuzz-%: seeds $(OUT)/aseprite $(OUT)/dyes $(OUT)/images $(OUT)/solid
 	@mkdir -p $(OUT)/found/$*
 	$Q$(call fuzz_script,$*) TMPDIR=$(OUT)/scratch $(OUT)/$(if $(wildcard spec/fuzz/$*.c),$*,scripts) \
 	    -max_len=4096 -timeout=25 -detect_leaks=0 -print_final_stats=1 -dict=$(OUT)/seeds/$*.words \
