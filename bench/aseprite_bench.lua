@@ -1,4 +1,4 @@
--- A real game's Aseprite files as sprites in LÖVE, against their frames as PNG sheets in plain LÖVE.
+-- A real game's Aseprite files as sprites in LÖVE, against PNG sheets of them in plain LÖVE.
 local corpus = require("spec.support.corpus")
 local folder = require("spec.support.folder")
 local measure = require("bench.measure")

@@ -39,6 +39,17 @@ describe("an Aseprite export", function()
     fails("invalid", "Ignore Empty", load({ "h #a 0", "h #b 0" }, { { "a", 0, 1 }, { "b", 2, 2 } }))
   end)
 
+  it("that only has tags in its frames' names loads as it comes", function()
+    local tags, plays = { { "all", 1, 3 }, { "a", 2, 2 } }, { all = "1 2 3", a = "2" }
+    assert_plays(plays, load({ "h # 0", "h #all 1", "h #a 2", "h #all 3" }, tags))
+    assert_plays(plays, load({ "h # 0", "h #all 0", "h #a 0", "h #all 2" }, tags))
+    assert_plays(plays, load({ "h 0", "h all 1", "h a 2", "h all 3" }, tags))
+    assert_plays(
+      { all = "0 1 2", a = "3" },
+      load({ "h #all 1", "h #all 2", "h #all 3", "h #a 2" }, tags)
+    )
+  end)
+
   it("made of one tag warns of the others", function()
     local sprite, world = load({ "h #b 0", "h #b 1" }, { { "a", 0, 3 }, { "b", 4, 5 } })
     assert.equal("0 1", sprites.spell(sprite:steps("b")))

@@ -6,10 +6,6 @@ local upright = require("resman.formats.upright")
 
 local FRAME_BYTES = 500 -- about what its table and its name take
 
----@class resman.Atlas: resman.Handle
----@field frame fun(self: resman.Atlas, name: string, options?: { pivot: boolean? }): resman.Frame?, string?, resman.Code?
----@field names fun(self: resman.Atlas): string[]
-
 ---@class resman.AtlasValue
 ---@field frames table<string, resman.Frame>
 ---@field pivoted table<string, resman.Frame> those that have a pivot, placed by it

@@ -72,7 +72,7 @@ local function round_to_pixels(frame)
 end
 
 ---Two of Aseprite's options change what a frame's numbers mean. With "Inner Padding", its rectangle
----has the padding around its pixels. With "Split Grid", its offset is its cell's place on the canvas.
+---has the padding around its pixels. With "Split Grid", its offset is its place on the canvas.
 ---@param frame resman.ExportedFrame
 ---@param kept table its `spriteSourceSize`
 local function undo_options(frame, kept)

@@ -9,15 +9,15 @@ local load_aseprite_file = late("resman.formats.aseprite.file")
 
 local FRAME_OPTIONS = { pivot = check.boolean }
 
+---@class resman.Atlas: resman.Handle
 local atlas_methods = {}
 
----@param self resman.Handle
 ---@param name string
 ---@param options? { pivot: boolean? }
 ---@return resman.Frame?
 ---@return string? message
 ---@return resman.Code? code
-function atlas_methods.frame(self, name, options)
+function atlas_methods:frame(name, options)
   if options ~= nil then
     check.options(options, FRAME_OPTIONS, "the frame's options")
   end
@@ -30,9 +30,8 @@ function atlas_methods.frame(self, name, options)
   return nil, ('%s has no frame "%s"'):format(self.name, name), "not_found"
 end
 
----@param self resman.Handle
 ---@return string[]
-function atlas_methods.names(self)
+function atlas_methods:names()
   return sorted_keys(self.value.frames)
 end
 

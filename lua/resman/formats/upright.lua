@@ -1,6 +1,6 @@
 -- The image "NAME.upright": the frames that lie rotated in the atlas NAME, turned back. With it no
--- code that draws a frame needs to know of rotation. The param `texture` picks one of several sheets
--- in that file.
+-- code that draws a frame needs to know of rotation. The param `texture` picks one of several
+-- sheets in that file.
 local export = require("resman.formats.export")
 
 local upright = {}

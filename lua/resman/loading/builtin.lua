@@ -149,8 +149,7 @@ end
 ---@field applies_suffix? boolean the type dyes what a loader makes, so the loader gets no dye
 ---@field source? fun(name: string, params: table): string the name that `ctx:next` loads
 ---@field is_blank? fun(params: table): boolean whether such a resource is made without a file
----@field is_atlas? fun(name: string, params: table): boolean whether it has cells, which a script
----could not hand on
+---@field is_atlas? fun(name: string, params: table): boolean it has cells, which only C can make
 ---@field has_meta? boolean its handles have the field `meta`
 ---@field root? string the default of its option `root`, which other types do not have
 ---@field made_from? string the type whose files it wins over in `rm.assets`, if they share a stem

@@ -68,7 +68,7 @@ end
 ---@param rm resman.Manager
 ---@param folder resman.AssetFolder
 ---@param files string[]
----@param deferring boolean only the files that have no loader but one that defers, or else only the others
+---@param deferring boolean only the files whose every loader defers, or else only the others
 ---@return resman.TypedFile[]
 local function typed(rm, folder, files, deferring)
   local found, unclaimed, seen = {}, {}, {}

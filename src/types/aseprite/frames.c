@@ -37,14 +37,17 @@ static bool take_memory(struct packing *packing, int frame_count) {
         widest = (uint64_t)area.w > widest ? (uint64_t)area.w : widest;
         total += pixels;
     }
+    packing->pieces = calloc((size_t)frame_count, sizeof *packing->pieces);
+    if (!packing->cells || !packing->pieces) {
+        fail_out_of_memory(packing->input->error);
+        return false;
+    }
     if (total > limit || total > SIZE_MAX / PIXEL_BYTES)
         return fail(packing->input->error, ERROR_LIMIT,
                     "%s: its %d frames together are more than limits.image_pixels (%zu)",
                     packing->input->name, frame_count, (size_t)limit);
     stock_begin(&packing->stock, (size_t)total + 1, scratch);
-    packing->pieces = calloc((size_t)frame_count, sizeof *packing->pieces);
-    return (packing->cells && packing->pieces &&
-            buffer_take(&packing->merged, scratch, (size_t)widest * PIXEL_BYTES) &&
+    return (buffer_take(&packing->merged, scratch, (size_t)widest * PIXEL_BYTES) &&
             buffer_take(&packing->canvas, scratch, (size_t)largest * PIXEL_BYTES)) ||
            fail_out_of_memory(packing->input->error);
 }

@@ -16,6 +16,7 @@ local fields = require("resman.formats.fields")
 
 local SOURCE_EXTENSIONS = { aseprite = true, ase = true, gif = true }
 
+local TAG_IN_LABEL = "^.- #(.*)$"
 local IGNORE_EMPTY = 'export it without "Ignore Empty"'
 
 ---@param name any
@@ -101,7 +102,31 @@ local function move(tag, places, from)
   return tag
 end
 
----With "Split Tags", each tag has frames of its own, numbered from 0.
+---Whether every frame lies where the tag in its name says. The names may have tags without the sheet
+---being split by them, and then a frame has its innermost one, or none.
+---@param runs resman.FrameRun[]
+---@param tags resman.AsepriteTag[]
+---@param count integer of frames
+---@return boolean
+local function lie_in_their_tags(runs, tags, count)
+  local named = {}
+  for _, tag in ipairs(tags) do
+    if tag.to >= count then
+      return false
+    end
+    named[tag.name] = named[tag.name] or tag
+  end
+  for _, run in ipairs(runs) do
+    local name = run.label:match(TAG_IN_LABEL)
+    local tag = named[name] or name == "" and { from = 0, to = count }
+    if not tag or run.places[run.first] < tag.from or run.places[run.last] > tag.to then
+      return false
+    end
+  end
+  return true
+end
+
+---With "Split Tags", each tag has frames of its own, numbered from 0 or as in the source.
 ---@param ctx resman.Context
 ---@param file string
 ---@param runs resman.FrameRun[]
@@ -110,7 +135,7 @@ end
 local function place_split_tags(ctx, file, runs, tags)
   local places_of, placed, absent, seen = {}, {}, {}, {}
   for _, run in ipairs(runs) do
-    local name = run.label:match("^.- #(.*)$")
+    local name = run.label:match(TAG_IN_LABEL)
     if not name then
       return nil
     end
@@ -130,7 +155,7 @@ local function place_split_tags(ctx, file, runs, tags)
     local places = places_of[tag.name]
     table.insert(places and placed or absent, tag)
     if places and not seen[tag.name] then -- a namesake is never played
-      move(tag, places, 0)
+      move(tag, places, places[0] and 0 or tag.from)
     end
     seen[tag.name] = true
     ctx:yield()
@@ -172,7 +197,8 @@ local function place_in_sources(ctx, runs, tags)
 end
 
 ---Whether tags count the export's own frames, and not those that the names number. That is so if
----the names count from 1, or a tool has joined several files and mended the tags.
+---the names count from 1, or count on from one run to the next, or a tool has joined several files
+---and mended the tags.
 ---@param runs resman.FrameRun[]
 ---@param tags resman.AsepriteTag[]
 ---@return boolean
@@ -181,7 +207,10 @@ local function counts_positions(runs, tags)
   for _, tag in ipairs(tags) do
     lowest, highest = math.min(lowest, tag.from), math.max(highest, tag.to)
   end
-  for _, run in ipairs(runs) do
+  for i, run in ipairs(runs) do
+    if i > 1 and run.places[run.first] == run.first then
+      return true
+    end
     longest = math.max(longest, run.last)
   end
   local run = runs[1]
@@ -212,7 +241,8 @@ return function(ctx, sheet, tags)
     warn_if_reordered(ctx, sheet.frames)
   else
     refuse_split_layers(sheet.file, runs)
-    local split = place_split_tags(ctx, sheet.file, runs, tags)
+    local split = lie_in_their_tags(runs, tags, count) and tags
+      or place_split_tags(ctx, sheet.file, runs, tags)
     if split then
       return split
     elseif not tags[1] then
