@@ -128,7 +128,7 @@ seeds.worlds = {
   joined(
     "world",
     '{"maps":[{"fileName":"m1-2.tmx","x":-8,"y":0,"width":8,"height":8}],"type":"world",'
-      .. '"patterns":[{"regexp":"m(\\d+)-(\\d+)","multiplierX":8,"offsetY":1,"mapWidth":9}]}'
+      .. '"patterns":[{"regexp":"m([0-9])-(\\\\d+)","multiplierX":8,"offsetY":1,"mapWidth":9}]}'
   ),
   joined("regexp", "^m0*(-?\\d{1,3})[^0-9a-z](?<y>\\w+?)\\.(?:tmx|tmj)$", "m01-2.tmx"),
   joined("lua", (read("spec/fuzz/seed.lua.txt"))),

@@ -47,7 +47,6 @@ local function try(input)
     files:write("a." .. kind, text or "")
     files:write("b.ldtkl", more or "")
     rig.with_manager(files, function(rm)
-      rm:configure { limits = { mod_instructions = 100000, mod_bytes = 1000000 } }
       return (kind == "lua" and draw or draw_levels)(rm, "a." .. kind)
     end)
   end

@@ -124,7 +124,23 @@ describe("a map that Tiled exported as Lua", function()
     assert.same({ 2, 2 }, { exported:tile(1).w, load(text:format(set)):tile(1).w })
   end)
 
+  it("is the same on a worker as with a line added", function()
+    local text = [[return { HEAD, class = "a \"b\" (c) -- d", properties = { ["x"] = { -1e+2 } } }]]
+    local plain, edited = load(text), load("local _ = 1\n" .. text)
+    assert.same({ 'a "b" (c) -- d', { x = { -100 } } }, { plain.value.class, plain.value.properties })
+    assert.same(fixtures.plain(plain.value), fixtures.plain(edited.value))
+  end)
+
+  it("has the same limits on a worker", function()
+    local text = "return { " .. HEAD .. ", more = {" .. ("{},"):rep(20000) .. "} }"
+    for _, limit in ipairs { "mod_bytes", "mod_instructions" } do
+      local rm = fixtures.manager({ ["a.lua"] = text }, { limits = { [limit] = 10000 } })
+      rig.fails("limit", limit, rm:get("map", "a.lua"))
+    end
+  end)
+
   for words, case in pairs {
+    ["is a loop endless"] = { "limit", [[return { '"', (function() while 1 do end end)(), '"' }]] },
     ["a.lua:1: attempt to index"] = { "invalid", "return os.exit()" },
     ["a.lua:1:"] = { "invalid", "return { HEAD" },
     ["bytecode"] = { "denied", "\27Lua" },

@@ -8,6 +8,35 @@ local BYTES_PER_VALUE = 4 -- as for a cell, which most of them are
 local PLAIN = { string = true, number = true, boolean = true }
 local MARKED_SHAPES = { ellipse = true, capsule = true, point = true }
 
+---Runs on a worker. Tiled writes one table of constants, which can neither loop nor call, and so
+---needs no meter. Anything else gives nil.
+---@param text string
+---@param most_bytes number
+---@return table?
+local function read_constants(text, most_bytes)
+  local code = text:gsub("\\.", ""):gsub('"[^"\n]*"', "0")
+  local is_constant = code:find("^%s*return%s*{") and not code:find("[^%w%s_{}%[%]=,.+-]")
+  for _, sign in ipairs({ "..", "--", "[[", "[=" }) do
+    is_constant = is_constant and not code:find(sign, 1, true)
+  end
+  local before = collectgarbage("count")
+  local is_sound, root = pcall(is_constant and load(text, "=", "t", {}) or error)
+  local fits = (collectgarbage("count") - before) * 1024 <= most_bytes
+  return is_sound and fits and type(root) == "table" and root or nil
+end
+
+---The type `lua` runs a file in one go, so it gets only those that a worker could not read.
+---@param rm resman.Manager
+---@param ctx resman.Context
+---@param file string
+---@return table
+local function run(rm, ctx, file)
+  local text = ctx:read(file)
+  local root = #text <= ctx:limit("mod_instructions")
+    and ctx:work(read_constants, text, ctx:limit("mod_bytes"))
+  return root or failure.unwrap(run_data(rm, ctx, file))
+end
+
 ---Tiled writes only a tree of plain values, but a script can also put in a function, or one table
 ---any number of times, even inside itself.
 ---@param source resman.MapSource
@@ -109,7 +138,7 @@ end
 ---@param source resman.MapSource
 ---@return table root of a map or a tileset
 return function(rm, source)
-  local root = failure.unwrap(run_data(rm, source.ctx, source.file))
+  local root = run(rm, source.ctx, source.file)
   check_tree(source, root)
   convert_layer(source, root, root)
   convert_tiles(source, root)
