@@ -60,7 +60,7 @@ local function report_failure(self, message, from)
   end
 end
 
----A link's file is loaded in its own turn. One without a file is broken, unless its type needs none.
+---A link's file is loaded in its own turn. One with no file is broken, if its type needs one.
 ---@param self resman.Scan
 local function try_loose_links(self)
   local links = self.graph.loose_links

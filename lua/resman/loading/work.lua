@@ -86,7 +86,8 @@ local function carry_out(rm, record, order)
   local core, may_pause, is_mods = rm._core, waiting.can_suspend(record), order.modules ~= nil
   rm._work_states = rm._work_states
     or core.new_side_states(string.dump(open_state), package.preload.utf8, true)
-  local parcel, answer, message, code = wrap(core, order, may_pause), nil, nil, nil
+  local parcel = wrap(core, order, may_pause)
+  local answer, message, code
   if may_pause then
     failure.unwrap(core.start_side_job(rm._work_states, parcel, nil, is_mods))
     coroutine.yield()
@@ -104,8 +105,8 @@ local function carry_out(rm, record, order)
   return environment.unpack(outcome, 2, outcome.n)
 end
 
----A mod's function is guarded as its loaders are, whoever hands it over. So a meter is running here,
----and the job goes on with that one's count.
+---A mod's function is guarded as its loaders are, whoever hands it over. So a meter is running
+---here, and the job goes on with that one's count.
 ---@param rm resman.Manager
 ---@param record resman.Record
 ---@param action any
