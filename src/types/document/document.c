@@ -10,6 +10,7 @@
 enum {
     JSON_BYTES_PER_BYTE = 8, /* a guess: jansson does not say what its values take */
     LARGE_TREE = 16 << 20,
+    LARGE_REQUEST = 4096,
 };
 
 const char *const document_kind_names[] = {"blob", "text", "json", "xml", "aseprite", NULL};
@@ -23,6 +24,14 @@ struct document_job {
     size_t bytes_carried; /* above 0 if the document comes from an earlier job */
 };
 
+/* glibc puts small freed blocks aside, and merges them all at the next large request. Making one
+ * between the slices of a tree keeps that work on the worker whose blocks they were. Otherwise the
+ * main thread does it for the whole tree, in one frame. */
+static void merge_freed_blocks(void) {
+    void *volatile block = malloc(LARGE_REQUEST);
+    free(block);
+}
+
 static void run(struct job *job) {
     struct document_job *work = (struct document_job *)job;
     struct document *document = &work->document;
@@ -30,6 +39,7 @@ static void run(struct job *job) {
     const char *name = work->file.name;
     if (work->bytes_carried > 0) {
         job->bytes = work->bytes_carried;
+        merge_freed_blocks();
         return;
     }
     if (work->file.source &&
