@@ -99,7 +99,11 @@ describe("a zip", function()
     folder:write("a.zip", support.zip { b = "b", a = "new" })
     assert.equal("new", rm:read("a"))
     folder:remove("a.zip")
-    assert.equal("b", rm:read("b"))
+    if support.skip.ON_WINDOWS then -- where it is not kept open
+      assert.matches("replaced or removed while it was in use", select(2, rm:read("b")))
+    else
+      assert.equal("b", rm:read("b"))
+    end
   end)
 
   it("serves several workers, though it is unmounted meanwhile #threads", function()

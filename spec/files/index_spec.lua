@@ -91,6 +91,7 @@ end
 describe("the index", function()
   for _, watch in ipairs { false, true } do
     it("finds what is on the disk after any change, with watch " .. tostring(watch), function()
+      support.skip.on_windows("it tests what inotify keeps up to date")
       local seed = tonumber(os.getenv("SEED")) or 1
       local function random(highest)
         seed = seed * 48271 % 2147483647

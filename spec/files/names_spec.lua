@@ -52,12 +52,13 @@ describe("names", function()
       end
 
       it("match in any letter case, with a warning", function()
-        local rm, world = manager { ["Art/My Hero.TXT"] = "hero", ["art/other.txt"] = "" }
+        local twin = support.skip.ON_WINDOWS and "maps" or "art"
+        local rm, world = manager { ["Art/My Hero.TXT"] = "hero", [twin .. "/other.txt"] = "" }
         assert.equal("hero", assert(rm:get("text", "art/my hero.txt")).value)
         rm:update()
         assert.truthy(world:logged("Art/My Hero.TXT"))
-        assert.equal("", rm:read("art/OTHER.txt"))
-        assert.truthy(world:logged("art/OTHER.txt: the file is spelled art/other.txt"))
+        assert.equal("", rm:read(twin .. "/OTHER.txt"))
+        assert.truthy(world:logged(("%s/OTHER.txt: the file is spelled %s/other.txt"):format(twin, twin)))
       end)
 
       it("match whether or not accents are composed", function()
@@ -68,6 +69,9 @@ describe("names", function()
       end)
 
       it("prefer the exact spelling, and name both of two others", function()
+        if kind == "folder" then
+          support.skip.on_windows("a folder there cannot hold names that differ only in case")
+        end
         local rm = manager { ["d/Hero.txt"] = "one", ["D/HERO.txt"] = "two" }
         assert.equal("two", rm:read("D/HERO.txt"))
         local _, message, code = rm:read("d/hero.txt")

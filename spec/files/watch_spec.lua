@@ -2,9 +2,13 @@ local lfs = require("lfs")
 local native = require("spec.native")
 local support = require("spec.support")
 
-local HAS_INOTIFY = lfs.attributes("/proc/sys/fs/inotify") ~= nil
+local METHODS = {
+  linux = { "inotify", "poll" },
+  macos = { "poll" },
+  windows = { "ReadDirectoryChangesW", "poll" },
+}
 
-for _, method in ipairs(HAS_INOTIFY and { "inotify", "poll" } or { "poll" }) do
+for _, method in ipairs(METHODS[require("resman.core").system.name]) do
   describe("watching by " .. method, function()
     local rm, world, reloads
 
@@ -25,9 +29,9 @@ for _, method in ipairs(HAS_INOTIFY and { "inotify", "poll" } or { "poll" }) do
       rm:wait()
     end
 
-    --- inotify has to tell at the next update. Polling needs real time to pass.
+    --- inotify has to tell at the next update. The others need real time to pass.
     local function expect(text, value)
-      local deadline = native.now() + (method == "poll" and 10 or 0)
+      local deadline = native.now() + (method == "inotify" and 0 or 10)
       repeat
         step()
       until text.state == "loaded" and text.value == value or native.now() >= deadline

@@ -2,6 +2,7 @@
 local cleanup = require("spec.support.cleanup")
 local lfs = require("lfs")
 local native = require("spec.native")
+local settle = require("spec.support.settle")
 local skip = require("spec.support.skip")
 
 local TEMPORARY = skip.ON_WINDOWS and os.getenv("TEMP"):gsub("\\", "/")
@@ -46,6 +47,7 @@ function Folder:file(name)
 end
 
 function Folder:mkdir(name)
+  settle.edits = settle.edits + 1
   local path = self.path
   for part in name:gmatch("[^/]+") do
     path = path .. "/" .. part
@@ -57,6 +59,9 @@ end
 --- Writes a file, and the folders above it. Each write is dated a second after the one before, so
 --- that a change shows however coarse the file system's clock is.
 function Folder:write(name, bytes)
+  if name:find('[%c<>:"|?*]') then
+    skip.on_windows("Windows allows no such name")
+  end
   self:mkdir(name:match("^(.*)/") or "")
   local file = assert(io.open(self:file(name), "wb"))
   assert(file:write(bytes))
@@ -75,10 +80,12 @@ end
 
 --- Removes a file or a folder; without a name, the whole scratch folder.
 function Folder:remove(name)
+  settle.edits = settle.edits + 1
   remove(name and self:file(name) or self.path)
 end
 
 function Folder:rename(from, to)
+  settle.edits = settle.edits + 1
   assert((native.replace or os.rename)(self:file(from), self:file(to)))
 end
 

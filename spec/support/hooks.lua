@@ -19,7 +19,7 @@ local function start(element)
   cleanup.enter()
   function skip.now(reason)
     assert(element.descriptor == "it", "only a spec can be skipped: " .. reason)
-    element.env.pending("skipped: " .. reason)
+    return element.env.pending("skipped: " .. reason)
   end
   if package.loaded["spec.lines"] then
     package.loaded["spec.lines"]() -- the last spec may have replaced the hook that counts them
@@ -29,6 +29,32 @@ end
 for _, scope in ipairs { "file", "test" } do
   on({ scope, "start" }, start)
   on({ scope, "end" }, cleanup.leave)
+end
+
+-- For each open block, why the rest of it is skipped, or false.
+local reasons = { false }
+
+function skip.rest(reason)
+  reasons[#reasons] = reason
+end
+
+for _, block in ipairs { "file", "describe" } do
+  on({ block, "start" }, function()
+    reasons[#reasons + 1] = reasons[#reasons]
+  end)
+  on({ block, "end" }, function()
+    table.remove(reasons)
+  end)
+end
+
+for _, kind in ipairs { "it", "before_each", "after_each", "strict_setup", "strict_teardown" } do
+  busted.subscribe({ "register", kind }, function(title)
+    local reason = reasons[#reasons]
+    if reason and kind == "it" then
+      busted.pending(("%s (skipped: %s)"):format(title, reason))
+    end
+    return nil, not reason
+  end, { priority = 1 })
 end
 
 return true

@@ -2,6 +2,7 @@
 local cleanup = require("spec.support.cleanup")
 local clock = require("spec.support.clock")
 local native = require("spec.native")
+local settle = require("spec.support.settle")
 
 local support = {
   corpus = require("spec.support.corpus"),
@@ -55,6 +56,7 @@ function support.manager(files, options)
   local made = setmetatable({}, { __mode = "v" })
   local rm = require("resman").new(settings)
   made.rm = rm
+  settle.before_updates(rm)
   cleanup.defer(function()
     if made.rm then
       made.rm:close()

@@ -8,17 +8,30 @@ function skip.now(reason)
   error(reason, 2)
 end
 
+--- Outside a spec's body: skips every spec that follows in this `describe` or file, and does not run
+--- their set-up. hooks.lua replaces it.
+function skip.rest(reason)
+  error(reason, 2)
+end
+
+--- Does that if the build has left out this optional module.
+function skip.rest_without(module)
+  if not package.searchpath(module, package.cpath) then
+    skip.rest("this build has no " .. module)
+  end
+end
+
 --- In a spec's body: skips it on Windows.
 function skip.on_windows(reason)
   if skip.ON_WINDOWS then
-    skip.now(reason)
+    return skip.now(reason)
   end
 end
 
 --- In a spec's body: skips it on every other system.
 function skip.unless_windows()
   if not skip.ON_WINDOWS then
-    skip.now("only for Windows")
+    return skip.now("only for Windows")
   end
 end
 

@@ -3,6 +3,7 @@ local native = require("spec.native")
 
 local STORED, DEFLATED = 0, 8
 local VERSION = 20
+local MADE_ON_UNIX = 0x300
 local FIRST_OF_JANUARY_2020 = 0x5021
 
 local function u16(n)
@@ -28,13 +29,14 @@ local function as_list(entries)
 end
 
 --- The bytes of a zip file. `entries` maps names to contents, or is a list of { name, content },
---- each with optional `deflate = true`, and `crc`, `size`, `method` and `flags` to write as given.
+--- each with optional `deflate = true`, and `crc`, `size`, `method`, `flags`, `stored` (its bytes
+--- in the file), and the directory's `extras` and Unix `mode` to write as given.
 return function(entries)
   local files, directory, offset = {}, {}, 0
   for i, entry in ipairs(as_list(entries)) do
     local name, bytes = entry[1], entry[2] or ""
     -- A zlib stream is a deflate stream between a header and a checksum.
-    local data = entry.deflate and native.compress(bytes):sub(3, -5) or bytes
+    local data = entry.stored or entry.deflate and native.compress(bytes):sub(3, -5) or bytes
     local fields = table.concat {
       u16(VERSION),
       u16(entry.flags or 0),
@@ -45,10 +47,20 @@ return function(entries)
       u32(#data),
       u32(entry.size or #bytes),
       u16(#name),
-      u16(0),
     }
-    files[i] = "PK\3\4" .. fields .. name .. data
-    directory[i] = "PK\1\2" .. u16(VERSION) .. fields .. ("\0"):rep(10) .. u32(offset) .. name
+    local extras = entry.extras or ""
+    files[i] = "PK\3\4" .. fields .. u16(0) .. name .. data
+    directory[i] = table.concat {
+      "PK\1\2",
+      u16(VERSION + (entry.mode and MADE_ON_UNIX or 0)),
+      fields,
+      u16(#extras),
+      ("\0"):rep(8),
+      u16(entry.mode or 0),
+      u32(offset),
+      name,
+      extras,
+    }
     offset = offset + #files[i]
   end
   local listing = table.concat(directory)

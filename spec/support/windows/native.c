@@ -119,7 +119,7 @@ static int run(lua_State *L) {
 /* replace(from, to): renames, as os.rename does on POSIX. */
 static int replace(lua_State *L) {
     const char *from = luaL_checkstring(L, 1), *to = luaL_checkstring(L, 2);
-    lua_pushboolean(L, true);
+    lua_pushboolean(L, 1);
     return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) ? 1 : fail(L, to);
 }
 

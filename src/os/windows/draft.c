@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FOR_THE_OWNER_ALONE L"D:P(A;;FA;;;OW)"
-
 /* Windows then deletes the file when it is closed, also by the death of the process. */
 static bool set_doomed(struct os_file file, bool is_doomed) {
     FILE_DISPOSITION_INFO disposition = {is_doomed};
@@ -23,12 +21,32 @@ static bool is_listed(const wchar_t *path) {
     return search != INVALID_HANDLE_VALUE && FindClose(search);
 }
 
+/* A security descriptor that lets in this process's user alone, for LocalFree. NULL on failure. */
+static void *for_this_user_alone(void) {
+    HANDLE token;
+    if (!OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token))
+        return NULL;
+    union {
+        TOKEN_USER user;
+        char room[sizeof(TOKEN_USER) + SECURITY_MAX_SID_SIZE];
+    } found;
+    DWORD size;
+    char *user = NULL, rule[256];
+    void *descriptor = NULL;
+    if (GetTokenInformation(token, TokenUser, &found, sizeof found, &size) &&
+        ConvertSidToStringSidA(found.user.User.Sid, &user)) {
+        (void)snprintf(rule, sizeof rule, "D:P(A;;FA;;;%s)", user);
+        ConvertStringSecurityDescriptorToSecurityDescriptorA(rule, SDDL_REVISION_1, &descriptor, NULL);
+    }
+    LocalFree(user);
+    CloseHandle(token);
+    return descriptor;
+}
+
 static bool create_named(struct draft *draft) {
     SECURITY_ATTRIBUTES security = {.nLength = sizeof security};
-    if (draft->kind == DRAFT_SECRET &&
-        !ConvertStringSecurityDescriptorToSecurityDescriptorW(FOR_THE_OWNER_ALONE, SDDL_REVISION_1,
-                                                              &security.lpSecurityDescriptor, NULL))
-        return fail_as_windows();
+    if (draft->kind == DRAFT_SECRET && !(security.lpSecurityDescriptor = for_this_user_alone()))
+        return fail_as(EACCES);
     wchar_t *path = native_path(draft->name);
     if (path) {
         draft->file.handle = (intptr_t)CreateFileW(path, GENERIC_WRITE | DELETE, SHARE_ALL,
