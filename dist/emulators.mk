@@ -34,3 +34,16 @@ $(INTERPRETER): | lua-source
 	$Qcp -R $(wildcard $(call source_of,$(LUA))/src/jit) $(@D)/source/src/lua.h $(@D)
 	$Qfind $(@D)/source/src -name '*.dll' -exec cp {} $(@D) \;
 	$Qcp $(@D)/source/src/$(LUA:5.4=)$(suffix $@) $@
+
+# Its folder is named for its recipe, since dates say nothing in a cache that checkouts share.
+WINDOWS_LOVE = $(BUILT)/love-$(firstword $(shell cat dist/love-for-tests/* | cksum))
+
+.PHONY: windows-love
+windows-love: $(INTERPRETER) | libraries
+	@$(call fetch,love) && $(call fetch,freetype) && mkdir -p $(WINDOWS_LOVE)
+	@[ -f $(WINDOWS_LOVE)/love.exe ] || { echo "LIB  love for $(FOR)"; \
+	    $(MAKE) $(if $(V),,-s) -C $(WINDOWS_LOVE) -f '$(CURDIR)/dist/love-for-tests/Makefile' CC='$(CC)' \
+	    CXX=$(MINGW)-g++-posix LOVE=$(call source_of,love) SDL=$(call source_of,SDL2) \
+	    FREETYPE=$(call source_of,freetype) LUAJIT=$(call source_of,luajit) ZLIB=$(call source_of,zlib) \
+	    ARCHIVES='$(call libs_of,physfs zlib) $(LUA_LIBS)'; }
+	$Qmkdir -p $(OUT)/love && cp $(WINDOWS_LOVE)/love.exe $(TESTING)/lua51.dll $(OUT)/love

@@ -10,7 +10,7 @@
 #              (.flags.FILE adds to them for one file)
 #   .uses      other libraries
 #   .prepare   a command that writes headers into $(made)
-#   .notices   its licence texts. Of a header, the comments at its top are taken.
+#   .notices   its licence texts, as write-notice takes them
 
 # By the names that pkg-config has for them.
 sdl2.library := SDL2
@@ -110,7 +110,7 @@ physfs.except := _os2.c _qnx.c _android.c
 physfs.includes := . src
 physfs.defines := -DPHYSFS_DECL=
 physfs.flags := -DPHYSFS_NO_CDROM_SUPPORT=1 $(if $(filter macos-%,$(FOR)),-DPHYSFS_PLATFORM_UNIX=1)
-physfs.notices := LICENSE.txt ../../../debian/copyright
+physfs.notices := LICENSE.txt ../../../debian/copyright:src/libraries/physfs
 
 expat.debian := expat 2.5.0 expat
 expat.files := lib/xmlparse.c lib/xmlrole.c lib/xmltok.c

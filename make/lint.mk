@@ -2,7 +2,7 @@
 
 DEV_PACKAGES += clang-format clang-tidy lua-check
 
-LINT_FILES = $(or $(FILES),$(shell find $(wildcard src lua annotations spec bench examples) -type f))
+LINT_FILES = $(or $(FILES),$(shell find $(wildcard src lua annotations spec bench examples dist) -type f))
 C_FILES = $(filter %.c %.h,$(LINT_FILES))
 WINDOWS_FILES = $(filter src/os/windows/% spec/support/windows/%,$(C_FILES))
 LUA_FILES = $(filter %.lua,$(LINT_FILES))

@@ -1,6 +1,12 @@
 -- resman: a resource manager for Lua games.
 
--- This comes first, since it has a say in how the other files are loaded.
+local required_as = ... or "resman"
+require(required_as:gsub("[./]init$", "") .. ".support.home")
+if required_as ~= "resman" then
+  return require("resman")
+end
+
+-- This has a say in how the other files are loaded.
 local interpret = require("resman.support.interpret")
 require("resman.support.globals")()
 interpret(debug.getinfo(1, "f").func)

@@ -1,4 +1,9 @@
 -- The back end for LÖVE 11. Its parts are in the folder love/.
+local required_as = ... or "resman.love"
+require(required_as:gsub("[./]love$", "") .. ".support.home")
+if required_as ~= "resman.love" then
+  return require("resman.love")
+end
 
 -- These come first, since they have a say in how the other files are loaded.
 require("resman.support.interpret")

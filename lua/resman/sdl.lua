@@ -1,4 +1,10 @@
 -- The back end for plain Lua: a window, drawing and sound on SDL2. Its native half is in src/sdl.
+local required_as = ... or "resman.sdl"
+require(required_as:gsub("[./]sdl$", "") .. ".support.home")
+if required_as ~= "resman.sdl" then
+  return require("resman.sdl")
+end
+
 local backend = require("resman.gfx")
 local check = require("resman.support.check")
 local checks = require("resman.gfx.params")

@@ -3,6 +3,9 @@ local skip = {}
 
 skip.ON_WINDOWS = package.config:sub(1, 1) == "\\"
 
+--- With `make test FOR=PLATFORM`, that platform. The module is then the one of `make dist`.
+skip.PLATFORM = os.getenv("RESMAN_PLATFORM")
+
 --- Ends the running spec as skipped. Outside busted it raises the reason. hooks.lua replaces it.
 function skip.now(reason)
   error(reason, 2)
@@ -32,6 +35,13 @@ end
 function skip.unless_windows()
   if not skip.ON_WINDOWS then
     return skip.now("only for Windows")
+  end
+end
+
+--- In a spec's body: skips it for the module of `make dist`.
+function skip.if_self_contained(reason)
+  if skip.PLATFORM then
+    skip.now("not for the self-contained module: " .. reason)
   end
 end
 

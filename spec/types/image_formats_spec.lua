@@ -1,5 +1,6 @@
 local helpers = require("spec.types.image_support")
 local samples = require("spec.support.image_files")
+local skip = require("spec.support.skip")
 local support = require("spec.support")
 
 local fails = helpers.fails
@@ -81,6 +82,7 @@ describe("an image's format", function()
   end)
 
   it("gives straight alpha from a TIFF", function()
+    skip.if_self_contained("it has no TIFF")
     local tiff = bytes([[49492a00 08000000 0800
       0001 0300 01000000 01000000  0101 0300 01000000 01000000  0201 0300 01000000 08000000
       0601 0300 01000000 02000000  1101 0400 01000000 6e000000  1501 0300 01000000 04000000

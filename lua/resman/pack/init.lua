@@ -1,4 +1,10 @@
 -- Makes packs.
+local required_as = ... or "resman.pack"
+require(required_as:gsub("[./]pack$", "") .. ".support.home")
+if required_as ~= "resman.pack" then
+  return require("resman.pack")
+end
+
 local check = require("resman.support.check")
 local exclude = require("resman.pack.exclude")
 local failure = require("resman.support.failure")

@@ -25,8 +25,9 @@ static size_t SDLCALL read_watched(SDL_RWops *stream, void *to, size_t size, siz
     size_t got = watched->read(stream, to, size, count);
     if (size && got < count) {
         memset((uint8_t *)to + got * size, 0, (count - got) * size); /* some decoders do not look */
-        watched->ran_out |=
-            watched->reading == READS_EXACTLY || (watched->reading == READS_AHEAD && got == 0);
+        /* stb_image, which some builds have for JPEG, reads one byte to see if the file is over. */
+        bool wanted_more = watched->reading == READS_AHEAD && got == 0 && size * count > 1;
+        watched->ran_out |= watched->reading == READS_EXACTLY || wanted_more;
     }
     return got;
 }
@@ -174,7 +175,7 @@ bool decode_with_library(struct decoded *decoded, const struct buffer *file, con
     const char *objection = screening_objection(format, file);
     if (objection)
         return fail(error, ERROR_INVALID, "%s: the %s %s", name, format->name, objection);
-    if (!sdl_image_load(name, error))
+    if (!sdl_image_load(name, format->name, error))
         return false;
     bool ran_out = false;
     SDL_Surface *surface = decoded->surface = run_decoder(format, file, &ran_out);

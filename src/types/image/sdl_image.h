@@ -41,5 +41,6 @@
 
 DECLARE_LIBRARY(sdl, SDL_FUNCTIONS);
 
-/* Each thread calls this before it uses `sdl`. The error names `file` as what needed it. */
-bool sdl_image_load(const char *file, struct error *error);
+/* Each thread calls this before it uses `sdl`. It also fails if SDL_image was built without that
+ * format. The error names `file` as what needed it. */
+bool sdl_image_load(const char *file, const char *format, struct error *error);
