@@ -271,6 +271,10 @@ function core.close() end
 ---@return boolean
 function core.has_news() end
 
+--- Whether changes are waiting for a reload to take them in.
+---@return boolean
+function core.has_changes() end
+
 --- Whether nothing is loading or reloading, and no callback is due.
 ---@return boolean
 function core.is_at_rest() end

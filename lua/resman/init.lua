@@ -30,6 +30,7 @@ local options = require("resman.manager.options")
 ---@field _is_closed boolean
 ---@field _loaders table<string, resman.Loader[]> by type, oldest first
 ---@field _choices_forgotten integer how often a loader or an id has changed
+---@field _unread_heads integer how often a read error has kept a file from a `detect`
 ---@field _groups table<string, resman.Group>
 ---@field _callbacks table<string, (resman.Callback|false)[]> by id
 ---@field _due resman.Due
@@ -108,6 +109,7 @@ function resman.new(given)
     _is_closed = false,
     _loaders = {},
     _choices_forgotten = 0,
+    _unread_heads = 0,
     _groups = {},
     _callbacks = {},
     _due = {},

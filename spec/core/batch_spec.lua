@@ -93,17 +93,62 @@ for title, threads in pairs { ["without workers"] = 0, ["with workers #threads"]
       assert.equal("new(2)", rm:get("new.thing").value.all)
     end)
 
-    it("takes in what failed only because a member still had its old data", function()
+    local function register_picky()
       rm:register("picky", {
-        load = function(ctx)
-          return ctx:get("base.thing").value.all == "2" or nil
+        load = function(ctx, name)
+          return ctx:get("base.thing").value.all == name or nil
         end,
       })
+    end
+
+    it("tells nobody of a failure that old data may have caused", function()
+      register_picky()
       mount(rm, { ["base.thing"] = "2" })
-      local picky = rm:request("picky", "a", nil, { priority = 1 })
+      local heard, told = game:listen(), {}
+      for _, name in ipairs { "2", "3" } do
+        rm:request("picky", name, nil, {
+          priority = 1,
+          on_done = function(handle)
+            told[name] = handle.state .. " with " .. base.value.all
+          end,
+        })
+      end
       assert.is_true(rm:wait(60))
-      assert.equal("loaded", picky.state)
+      assert.same({ ["2"] = "loaded with 2", ["3"] = "failed with 2" }, told)
+      assert.equal(6, #heard)
     end)
+
+    it("lets such a failure stand if the batch fails, or if the game blocks on it", function()
+      register_picky()
+      mount(rm, { ["base.thing"] = "broken" })
+      local patient = rm:request("picky", "2", nil, { priority = 1 })
+      local urgent = rm:request("picky", "3", nil, { priority = 1 })
+      for _ = 1, 2 do
+        rm:update()
+      end
+      rig.fails("loader", "returned nothing", urgent:wait())
+      assert.equal("loading", patient.state)
+      assert.is_true(rm:wait(60))
+      assert.same({ "failed", "1" }, { patient.state, base.value.all })
+    end)
+
+    for _, way in ipairs { "requested", "used" } do
+      it(("ends though a new dependent is %s in every frame"):format(way), function()
+        rm:configure { frame_time = 1 }
+        mount(rm, { ["base.thing"] = "2" })
+        local lefts = {}
+        repeat
+          local left = rm:request("left.thing", { n = #lefts })
+          lefts[#lefts + 1] = left
+          assert.is_true(way == "requested" or left.value.all == "left(1)")
+          rm:update()
+        until base.value.all == "2" or #lefts == 20000
+        assert.equal("2", base.value.all)
+        for _, left in ipairs(lefts) do
+          assert.equal("left(2)", left.value.all)
+        end
+      end)
+    end
 
     it("still blocks in handle:reload()", function()
       game:write("base.thing", "2")
@@ -187,6 +232,59 @@ for title, threads in pairs { ["without workers"] = 0, ["with workers #threads"]
       assert.not_equal("1", base.value.all)
     end)
 
+    local function change_base(edition)
+      game:write("base.thing", tostring(edition))
+      rm:define("base", { name = "base.thing", params = { edition = edition } })
+    end
+
+    it("ends though each frame also has a get that it does not concern", function()
+      game:write("user.thing", "user needs @base needs top.thing")
+      game:write("note.txt", "note")
+      change_base(1)
+      local user, edition = rm:get("user.thing"), 1
+      local version = user.version
+      repeat
+        edition = edition + 1
+        change_base(edition)
+        assert(rm:get("note.txt"))
+        rm:update()
+      until user.version ~= version or edition == 20000
+      assert.not_equal(version, user.version)
+    end)
+
+    for _, way in ipairs { "wait", "get" } do
+      it(("leaves no change to the next batch when %s returns"):format(way), function()
+        game:write("user.thing", "user needs @base")
+        change_base(1)
+        local user = rm:get("user.thing")
+        for changes = 10, 40 do
+          for edition = 1, changes do
+            change_base(changes * 100 + edition)
+            rm:update()
+          end
+          assert(way == "wait" and rm:wait(60) or rm:get("user.thing"))
+          assert.equal(("user(%d)"):format(changes * 101), user.value.all)
+        end
+      end)
+    end
+
+    it("swaps files that were saved together at once, also for a get", function()
+      rm, game = rig.new(rig.things(20), { reload = "background", frame_time = 0, watch = true })
+      local things = rm:group():add("*.thing")
+      things = rig.map(things, things[1].retain)
+      game:settle()
+      for index = 1, 20 do
+        game:write(index .. ".thing", "new")
+      end
+      repeat
+        rm:update()
+      until rm:stats().reloading > 0
+      assert(rm:get("1.thing"))
+      for _, thing in ipairs(things) do
+        assert.equal("new", thing.value.all)
+      end
+    end)
+
     it("keeps an animator on its old sheet until the new one is there", function()
       game:sprite("hero", RED)
       local animator = rm:sprite("hero.xml"):animator()
@@ -236,6 +334,35 @@ describe("a blocking reload", function()
 end)
 
 for _, mode in ipairs { "blocking", "background" } do
+  describe("rm:wait with " .. mode .. " reloads", function()
+    it("goes on for what a callback changes", function()
+      local rm = rig.new(FILES, { reload = mode })
+      local left = rm:get("left.thing")
+      rm:request("solo.thing", nil, {
+        on_done = function()
+          mount(rm, { ["base.thing"] = "2" })
+        end,
+      })
+      assert.is_true(rm:wait(60))
+      assert.equal("left(2)", left.value.all)
+    end)
+
+    it("ends though a loader changes what it uses each time that it runs", function()
+      local rm, runs = rig.new(FILES, { reload = mode }), 0
+      rm:register("restless", {
+        load = function(ctx)
+          runs = runs + 1
+          ctx:try("@part")
+          rm:define("part", { name = "solo.thing", params = { n = runs } })
+          return true
+        end,
+      })
+      local restless = rm:get("restless", "x")
+      assert.is_true(rm:wait(60))
+      assert.same({ "loaded", true }, { restless.state, runs > 2 })
+    end)
+  end)
+
   describe("a " .. mode .. " batch that failed", function()
     local rm, game, base, left, right
     before_each(function()
@@ -256,6 +383,47 @@ for _, mode in ipairs { "blocking", "background" } do
       right:release()
       game:settle()
       assert.equal("2", base.value.all)
+    end)
+
+    it("answers a get with its failure, and loads again only once a file has changed", function()
+      rm:configure { watch = false }
+      local loads, units = 0, {}
+      rm:register("unit", {
+        load = function(ctx)
+          loads = loads + 1
+          return ctx:get("shared.json").value
+        end,
+      })
+      game:write("shared.json", "[1]")
+      for index = 1, 5 do
+        units[index] = rm:get("unit", tostring(index))
+      end
+      local mod = support.folder { ["shared.json"] = "[" }
+      assert(rm:mount(mod.path))
+      game:settle()
+      for index = 1, 5 do
+        rig.fails("invalid", { "shared.json", "old data" }, rm:get("unit", tostring(index)))
+      end
+      assert.equal(10, loads)
+      mod:write("shared.json", "[2]")
+      assert.same({ { 2 }, { 2 } }, { rm:get("unit", "1").value, units[5].value })
+    end)
+
+    it("is tried again by a get if a script or a missing fallback was to blame", function()
+      local is_ready = false
+      rm:register("thing", {
+        load = function(ctx)
+          return is_ready and ctx:next() or nil
+        end,
+      })
+      rig.fails("loader", "returned nothing", rm:get("base.thing"))
+      is_ready = true
+      assert.equal(base, rm:get("base.thing"))
+
+      mount(rm, { ["base.thing"] = "2 needs none.thing" })
+      rig.fails("not_found", "none.thing", rm:get("base.thing"))
+      rm:configure { types = { thing = { fallback = "solo.thing" } } }
+      assert.equal("2(solo)", rm:get("base.thing").value.all)
     end)
 
     it("keeps a broken file from one who only tries it", function()
@@ -291,44 +459,3 @@ for _, mode in ipairs { "blocking", "background" } do
     end)
   end)
 end
-
-describe("a read error that passes #plain", function()
-  it("is followed by another try, with no change to any file", function()
-    local script = [[
-      local function save(name, text)
-        local file = assert(io.open(name, "wb"))
-        file:write(text)
-        file:close()
-      end
-      local rm = resman.new { ".", threads = 0, watch = true, log = function() end,
-        types = { text = { fallback = "spare.txt" } } }
-      local edited, spare = rm:get("edited.txt"), rm:get("spare.txt")
-      save("edited.txt", "new")
-      local files = {}
-      repeat
-        local file = io.open("spare.txt")
-        files[#files + 1] = file
-      until not file
-      local stand_in, failed = rm:get("text", "late.txt"), rm:request("json", "late.json")
-      for _ = 1, 10 do
-        rm:update()
-      end
-      print(edited.value, stand_in.value, failed.state)
-      for _, file in ipairs(files) do
-        file:close()
-      end
-      rm:update()
-      print(edited.value, stand_in.value, failed.state)
-    ]]
-    local folder = support.folder {
-      ["main.lua"] = 'local resman = require("resman")\n' .. script,
-      ["edited.txt"] = "old",
-      ["spare.txt"] = "spare",
-      ["late.txt"] = "late",
-      ["late.json"] = "1",
-    }
-    local command = { "sh", "-c", 'ulimit -n 64 && exec "$0" main.lua', support.shell.lua }
-    command.cwd = folder.path
-    assert.equal("old\tspare\tfailed\nnew\tlate\tloaded\n", support.shell.check(command))
-  end)
-end)

@@ -90,6 +90,27 @@ for title, threads in pairs { ["without workers"] = 0, ["with workers #threads"]
       assert.equal("top(needy(extra))", top.value.all)
     end)
 
+    it("is not loaded again when one of its dependents is released or asked for", function()
+      local loads, units = 0, {}
+      rm:register("unit", {
+        load = function(ctx)
+          loads = loads + 1
+          return { ctx:get("extra.thing") }
+        end,
+      })
+      local mod = mount { ["extra.thing"] = "extra" }
+      for index = 1, 5 do
+        units[index] = rm:get("unit", tostring(index))
+      end
+      unmount(mod)
+      for index = 1, 5 do
+        rig.fails("not_found", "extra.thing", rm:get("unit", tostring(index)))
+        units[index]:release()
+        game:settle()
+      end
+      assert.same({ 10, 1, {} }, { loads, #game.log, rm:resources() })
+    end)
+
     it("is not found by a later load, until the mod returns", function()
       add_users_of_extra()
       local mod = mount { ["extra.thing"] = "extra" }

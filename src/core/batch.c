@@ -9,6 +9,10 @@ struct resource *batch_next(const struct cache *cache, const struct resource *re
     return link == &cache->batches.open ? NULL : member_at(link);
 }
 
+struct resource *batch_next_parked(const struct resource *resource) {
+    return member_at(resource->member.in_batch.next);
+}
+
 void batch_note_change(struct content *content, enum change change) {
     if (!content || !content_is_placed(content))
         return;
@@ -45,7 +49,7 @@ static void remove_member(struct resource *resource) {
     struct member *member = &resource->member;
     resource->cache->batches.open_count -= member->batch == BATCH_OPEN;
     member->batch = BATCH_NONE;
-    member->is_blocker = member->may_fall_back = false;
+    member->is_blocker = member->is_late = member->may_fall_back = false;
     list_remove(&member->in_batch);
     list_remove(&member->in_parked);
     if (resource->counts.standing == STANDING_ABSENT)
@@ -54,7 +58,7 @@ static void remove_member(struct resource *resource) {
 
 void batch_leave(struct resource *resource) {
     while (resource->member.batch == BATCH_PARKED) {
-        struct resource *other = member_at(resource->member.in_batch.next);
+        struct resource *other = batch_next_parked(resource);
         remove_member(other);
         struct content *content = other->current.content;
         if (content && (content->change || content->met_old_data))
@@ -101,8 +105,8 @@ void batch_unpark_released(struct cache *cache) {
     for (struct link *link; (link = list_pop(&rings));) {
         struct resource *first = CONTAINER_OF(link, struct resource, member.in_parked);
         struct resource *at = first;
-        while (!still_blocks(at) && member_at(at->member.in_batch.next) != first)
-            at = member_at(at->member.in_batch.next);
+        while (!still_blocks(at) && batch_next_parked(at) != first)
+            at = batch_next_parked(at);
         if (still_blocks(at))
             list_append(&cache->batches.parked, &at->member.in_parked);
         else

@@ -6,6 +6,13 @@
 
 #include "core/content.h"
 
+/* A *setback* gives the open batch more to do after its loads have begun: a change restarts some of
+ * them, or a new dependent of a member finishes loading. After this many, both wait until the batch
+ * has ended. Otherwise a game that causes one in every frame would never see a swap. */
+enum {
+    MOST_SETBACKS = 16
+};
+
 /* A resource's part in a batch. */
 struct member {
     enum {
@@ -19,6 +26,7 @@ struct member {
     uint8_t marks;         /* verdict.c's */
     uint8_t read_retries;  /* reloads in a row that were tried because of a read error */
     bool is_blocker;       /* it made its batch fail, which stays parked while it is wanted */
+    bool is_late;          /* it first loaded after the batch had begun, from a member's old data */
     bool may_fall_back;    /* it cannot keep its old data, so a fallback is better than nothing */
 };
 
@@ -28,12 +36,17 @@ struct batches {
     struct link changed;             /* contents that the open batch has yet to hear of */
     struct link unreadable;          /* contents that met a read error, which may pass */
 
-    size_t unchecked; /* members at the front of the open batch that may need starting */
-    bool has_begun;   /* the open batch has started a load */
-    bool is_overdue;  /* a request has put off a blocking reload until data is used */
-    int restarts;     /* how often changes have made the open batch do work again */
-    uint64_t urgency; /* of its loads, while a caller is blocked on it */
+    size_t unchecked;      /* members at the front of the open batch that may need starting */
+    bool has_begun;        /* the open batch has started a load */
+    bool is_overdue;       /* a request has put off a blocking reload until data is used */
+    bool has_unseen_edits; /* the last update ran out of time while it looked at changed files */
+    int setbacks;          /* of the open batch */
+    uint64_t urgency;      /* of its loads, while a caller is blocked on it */
 };
+
+static inline bool batch_takes_more(const struct batches *batches) {
+    return batches->setbacks < MOST_SETBACKS;
+}
 
 #define EACH_MEMBER(at, cache)                                                                     \
     for (struct resource * (at) = batch_next(cache, NULL); (at); (at) = batch_next(cache, at))
@@ -67,6 +80,10 @@ void batch_leave(struct resource *resource);
 
 /* Parks a resource in the ring of `first`. To begin a ring, pass the same resource twice. */
 void batch_park(struct resource *resource, struct resource *first);
+
+/* The next member of the resource's parked batch, round and round. For a resource that is in no
+ * batch, that resource. */
+struct resource *batch_next_parked(const struct resource *resource);
 
 /* Queues the parked batches whose blockers are no longer wanted. */
 void batch_unpark_released(struct cache *cache);

@@ -11,7 +11,7 @@ bool cache_open(struct cache *cache, int threads) {
         &cache->idle.unwanted,  &cache->idle.absent,     &cache->batches.open,
         &cache->batches.parked, &cache->batches.changed, &cache->batches.unreadable,
         &cache->notices.due,    &cache->notices.events,  &cache->notices.log,
-        &cache->choices.all,
+        &cache->choices.all,    &cache->loads.postponed,
     };
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         list_init(lists[i]);

@@ -38,6 +38,7 @@ struct loads {
     double deadline;      /* when its step should pause */
     bool is_cut_short;    /* the first load waits for a new frame */
     struct heap ready;
+    struct link postponed;
     size_t count[2];              /* by view */
     uint64_t arrivals, urgencies; /* the last one given out of each */
     uint64_t ended, bytes;        /* of all loads so far */

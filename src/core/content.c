@@ -126,6 +126,7 @@ void content_dispose(struct content *content, void (*on_let_go)(struct resource 
             idle_use(dependency);
     }
     error_clear(&content->error);
+    error_clear(&content->refusal);
     resource_unanchor(content->owner);
     free(content);
 }

@@ -53,6 +53,7 @@ struct content {
     bool is_kept;         /* a reload left it in place, because its file, id or type is gone */
     bool met_read_error;  /* it was made without a file that could not be read at the time */
     bool met_old_data;    /* something failed for it that had only the old data of a parked batch */
+    struct error refusal; /* why its reload failed, if the same files would only fail again */
     struct link in_queue; /* one of those in `struct batches` */
 
     uint32_t record;    /* the number of what the host keeps for it, or 0 */

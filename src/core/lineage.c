@@ -56,15 +56,31 @@ void lineage_drop_misses(struct content *content) {
     }
 }
 
+static bool is_loaded_member(const struct resource *resource) {
+    return resource->member.batch == BATCH_OPEN && resource->current.state == STATE_LOADED;
+}
+
+bool lineage_has_member(const struct content *content) {
+    if (content->owner->cache->batches.open_count > 0)
+        LIST_EACH (at, &content->dependencies)
+            if (is_loaded_member(edge_from_dependencies(at)->dependency))
+                return true;
+    return false;
+}
+
 /* A content that was made from a member's old data must not outlast that data. */
 static void join_dependencies(struct content *content) {
+    struct resource *owner = content->owner;
+    struct batches *batches = &owner->cache->batches;
+    if (!lineage_has_member(content))
+        return;
+    batch_join(owner);
+    batch_recheck(owner->cache);
+    owner->member.is_late = batches->has_begun;
+    batches->setbacks += batches->has_begun;
     LIST_EACH (at, &content->dependencies) {
         const struct resource *dependency = edge_from_dependencies(at)->dependency;
-        if (dependency->member.batch != BATCH_OPEN)
-            continue;
-        batch_join(content->owner);
-        batch_recheck(content->owner->cache);
-        if (dependency->current.content->change > content->change)
+        if (is_loaded_member(dependency) && dependency->current.content->change > content->change)
             content->change = dependency->current.content->change;
     }
 }
@@ -78,8 +94,7 @@ void lineage_finish(struct content *content) {
     if (content->view == VIEW_CURRENT) {
         if (content->met_read_error)
             batch_note_read_error(content);
-        if (owner->cache->batches.open_count > 0)
-            join_dependencies(content);
+        join_dependencies(content);
     } else if (owner->member.next.state == STATE_FAILED && owner->current.state == STATE_LOADED) {
         /* The old data may stay, and must then hear when what went wrong is mended. */
         watch_merge(&owner->current.content->watches, &content->watches);

@@ -14,6 +14,9 @@ bool lineage_inherit(struct content *heir, struct resource *resource);
  * others. False if memory ran out. */
 bool lineage_sum_up(struct content *content);
 
+/* Whether one of the content's dependencies has data that the open batch is about to replace. */
+bool lineage_has_member(const struct content *content);
+
 /* For a content that has just ended in its slot: queues it if it is out of date already. */
 void lineage_finish(struct content *content);
 

@@ -21,6 +21,7 @@ static void stage_clear(struct stage *stage) {
 static void load_free(struct load *load) {
     struct cache *cache = load->cache;
     heap_remove(&cache->loads.ready, &load->in_ready);
+    list_remove(&load->in_postponed);
     if (load->job)
         workers_abandon(cache->workers, load->job);
     workers_adopt(cache->workers, load->finished_job);
@@ -41,11 +42,6 @@ static struct content *stop_and_retire(struct content *content) {
     return content;
 }
 
-void load_make_ready(struct load *load) {
-    load->phase = PHASE_READY;
-    heap_add(&load->cache->loads.ready, &load->in_ready);
-}
-
 /* ---- Ending ---- */
 
 static void wake_dependents(struct resource *resource, const struct slot *slot) {
@@ -57,7 +53,7 @@ static void wake_dependents(struct resource *resource, const struct slot *slot) 
         edge->awaited = false;
         load->awaited--;
         if (load->phase == PHASE_WAITING && (load->awaited == 0 || slot->state == STATE_FAILED))
-            load_make_ready(load);
+            rank_enqueue(load);
     }
 }
 
@@ -106,6 +102,7 @@ static void begin(struct resource *resource, struct slot *slot, struct content *
     if (load) {
         *load = (struct load){.cache = resource->cache, .content = content, .depth = depth};
         load->own_rank = load->rank = rank;
+        list_init(&load->in_postponed);
         content->load = load;
     }
     if (!load || !load_hand_over(load, loader)) {
@@ -114,7 +111,7 @@ static void begin(struct resource *resource, struct slot *slot, struct content *
         return;
     }
     stop_and_retire(content_place(resource, slot, (struct slot){content, STATE_LOADING}));
-    load_make_ready(load);
+    rank_enqueue(load);
     rank_inherit(load);
 }
 
@@ -352,7 +349,24 @@ static enum step sum_up(struct load *load) {
     return ok ? STEP_DONE : STEP_FAILED;
 }
 
+/* A load that has used a member's old data starts again at the swap. If it has failed, that data
+ * may be why, so nobody should hear of it before then. If it has succeeded, it would join the
+ * batch, which may have had enough of that. A caller who is blocked on the load cannot wait so
+ * long. */
+static bool must_be_postponed(const struct load *load) {
+    return load->content->view == VIEW_CURRENT && load->rank.urgency == 0 &&
+           (load->has_failed || !batch_takes_more(&load->cache->batches)) &&
+           !load->cache->closing && lineage_has_member(load->content);
+}
+
+void load_resume_postponed(struct cache *cache) {
+    for (struct link *link; (link = list_pop(&cache->loads.postponed));)
+        rank_enqueue(CONTAINER_OF(link, struct load, in_postponed));
+}
+
 static enum step advance(struct load *load) {
+    if (load->has_failed)
+        return STEP_FAILED;
     enum step step = load->loader_is_done ? STEP_DONE : run_loader(load);
     if (step != STEP_WORKING) {
         job_free(load->job); /* it was never sent */
@@ -381,7 +395,11 @@ void load_step(struct load *load) {
     loads->running = outer;
     loads->view = outer ? outer->content->view : VIEW_CURRENT;
 
-    if (step == STEP_DONE) {
+    load->has_failed = step == STEP_FAILED;
+    if ((step == STEP_DONE || step == STEP_FAILED) && must_be_postponed(load)) {
+        load->phase = PHASE_POSTPONED;
+        list_append(&loads->postponed, &load->in_postponed);
+    } else if (step == STEP_DONE) {
         load_free(load);
         end(content->owner, slot_of(content), (struct slot){content, STATE_LOADED});
     } else if (step == STEP_FAILED) {
@@ -393,6 +411,6 @@ void load_step(struct load *load) {
     } else if (step == STEP_WAITING && load->awaited > 0) {
         load->phase = PHASE_WAITING;
     } else {
-        load_make_ready(load);
+        rank_enqueue(load);
     }
 }

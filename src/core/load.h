@@ -5,10 +5,11 @@
 #include "core/resource.h"
 
 enum phase {
-    PHASE_READY,   /* in the cache's queue */
-    PHASE_RUNNING, /* its step is on the stack */
-    PHASE_WAITING, /* for dependencies */
-    PHASE_WORKING, /* its job is with the workers */
+    PHASE_READY,     /* in the cache's queue */
+    PHASE_RUNNING,   /* its step is on the stack */
+    PHASE_WAITING,   /* for dependencies */
+    PHASE_WORKING,   /* its job is with the workers */
+    PHASE_POSTPONED, /* it would have ended, but waits for the open batch or for a hurry */
 };
 
 struct stage {
@@ -28,13 +29,14 @@ struct load {
     struct content *content;
     struct stage stage, next_stage;
     enum phase phase;
-    bool loader_is_done;
+    bool loader_is_done, has_failed;
     struct error error;
 
     struct rank own_rank;
     struct rank rank; /* the best of its own and its dependents' */
     struct turn turn;
     struct heap_node in_ready;
+    struct link in_postponed;
 
     size_t depth;   /* how many loads asked for each other before this one */
     size_t awaited; /* edges */
@@ -52,7 +54,9 @@ void load_start(struct resource *resource, enum view view, double priority);
 /* Runs one step of a load that is ready. */
 void load_step(struct load *load);
 
-void load_make_ready(struct load *load);
+/* Once no batch is open: lets the loads end that were postponed for it, and that its swap has not
+ * restarted. */
+void load_resume_postponed(struct cache *cache);
 
 /* Makes a finished content the resource's current one, in place of whatever it has or loads. None
  * of the resource's loads may be running. */

@@ -15,6 +15,12 @@ bool rank_load_goes_before(const struct heap_node *a, const struct heap_node *b)
                             &CONTAINER_OF(b, struct load, in_ready)->rank);
 }
 
+void rank_enqueue(struct load *load) {
+    load->phase = PHASE_READY;
+    list_remove(&load->in_postponed);
+    heap_add(&load->cache->loads.ready, &load->in_ready);
+}
+
 /* What `a` becomes when it inherits from `b`. Inheriting the arrival too finishes early requests
  * first, rather than all of them last. But a load that has gone to the back stays there. */
 static struct rank best_of(struct rank a, struct rank b) {
@@ -33,8 +39,8 @@ static bool set_rank(struct load *load, struct rank rank) {
     struct cache *cache = load->cache;
     heap_remove(&cache->loads.ready, &load->in_ready);
     load->rank = rank;
-    if (load->phase == PHASE_READY)
-        heap_add(&cache->loads.ready, &load->in_ready);
+    if (load->phase == PHASE_READY || (load->phase == PHASE_POSTPONED && rank.urgency > 0))
+        rank_enqueue(load);
     else if (load->phase == PHASE_WORKING)
         workers_rerank(cache->workers, load->job, rank);
     return true;

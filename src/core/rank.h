@@ -5,6 +5,9 @@
 
 #include "core/load.h"
 
+/* Makes a load ready for its next step, in the place that its rank gives it. */
+void rank_enqueue(struct load *load);
+
 /* Raises the load's own rank to `rank` in each field where that is better. */
 void rank_raise(struct load *load, struct rank rank);
 

@@ -9,9 +9,6 @@
 #include <math.h>
 
 enum {
-    /* After this many, further changes wait for the next batch, so that a file which is saved in
-     * every frame cannot keep a batch from ever ending. */
-    MOST_RESTARTS = 16,
     /* Enough to keep the workers busy. Each load that waits holds memory, and more would too. */
     MOST_LOADS = 256,
     MOST_READ_RETRIES = 3,
@@ -43,6 +40,10 @@ static void join(struct content *content) {
         if (above->view == VIEW_CURRENT && !above->load && !has_joined(above, content->change))
             batch_note_change(above, content->change);
     }
+    /* Kept data that nobody wants joins only to be freed. */
+    if (content->is_kept && content->owner->counts.standing == STANDING_ORPHAN &&
+        !resource_is_wanted(content->owner))
+        return;
     /* Old data that it was made from gets another try too: that may be what has been mended. */
     LIST_EACH (at, &content->dependencies) {
         struct content *below = edge_from_dependencies(at)->dependency->current.content;
@@ -75,16 +76,12 @@ static bool gather(struct cache *cache, double deadline) {
             clock_seconds() >= deadline)
             return false;
     }
-    batches->restarts += restarted;
+    batches->setbacks += restarted;
     return true;
 }
 
-static bool takes_changes(const struct cache *cache) {
-    return cache->batches.restarts < MOST_RESTARTS;
-}
-
 void reload_gather_due(struct cache *cache) {
-    if (takes_changes(cache))
+    if (batch_takes_more(&cache->batches))
         gather(cache, INFINITY);
 }
 
@@ -222,7 +219,7 @@ static bool end_batch(struct cache *cache, struct caller *caller) {
         swap_member(member, &replaced);
         batch_leave(member);
     }
-    cache->batches.restarts = 0;
+    cache->batches.setbacks = 0;
     cache->batches.is_overdue = cache->batches.has_begun = false;
     /* Scripts run only now that every member has swapped. */
     for (struct content *old; (old = take_queued(&replaced));) {
@@ -236,11 +233,7 @@ static bool end_batch(struct cache *cache, struct caller *caller) {
 /* ---- Driving ---- */
 
 /* Changes that loaders make meanwhile wait for the next batch, so this always ends. */
-static void wait_for_batch(struct cache *cache, struct caller *caller) {
-    gather(cache, INFINITY);
-    cache->batches.is_overdue = false;
-    if (cache->batches.open_count == 0)
-        return;
+static void finish_batch(struct cache *cache, struct caller *caller) {
     uint64_t urgency = cache->batches.urgency = schedule_new_urgency(cache);
     EACH_MEMBER (member, cache)
         schedule_hurry(&member->member.next, urgency);
@@ -251,24 +244,58 @@ static void wait_for_batch(struct cache *cache, struct caller *caller) {
     workers_wake(cache->workers);
 }
 
+static void wait_for_batch(struct cache *cache, struct caller *caller) {
+    struct batches *batches = &cache->batches;
+    if (batches->has_unseen_edits) /* files that were saved together must swap together */
+        batches->has_unseen_edits = !watch_poll(cache->vfs, INFINITY);
+    gather(cache, INFINITY);
+    batches->is_overdue = false;
+    if (batches->open_count > 0)
+        finish_batch(cache, caller);
+}
+
+/* A load that the game blocks on cannot be postponed, and a game may make one in every frame. Once
+ * the batch waits for nothing else, loading those again costs what the game has just spent. */
+static bool is_held_up_by_latecomers(const struct cache *cache) {
+    if (cache->batches.setbacks < 2 * MOST_SETBACKS || cache->batches.unchecked > 0)
+        return false;
+    EACH_MEMBER (member, cache)
+        if (member->member.next.state == STATE_LOADING && !member->member.is_late)
+            return false;
+    return true;
+}
+
+static void advance_in_background(struct cache *cache, double deadline) {
+    bool takes_more = batch_takes_more(&cache->batches);
+    if (takes_more && !gather(cache, deadline))
+        return;
+    if (start_loads(cache)) {
+        if (!takes_more || !cache->batches.has_unseen_edits)
+            end_batch(cache, &(struct caller){0});
+    } else if (is_held_up_by_latecomers(cache)) {
+        finish_batch(cache, &(struct caller){0});
+    }
+}
+
 void reload_wait(struct cache *cache) {
     wait_for_batch(cache, &(struct caller){0});
 }
 
 void reload_advance(struct cache *cache, double deadline, bool is_new_frame) {
-    bool has_seen_all = watch_poll(cache->vfs, cache->reloads_in_background ? deadline : INFINITY);
+    cache->batches.has_unseen_edits =
+        !watch_poll(cache->vfs, cache->reloads_in_background ? deadline : INFINITY);
     batch_unpark_released(cache);
     if (is_new_frame)
         retry_unreadable(cache);
     if (cache->reloads_in_background) {
         cache->contents.use_backlog = true;
-        if (takes_changes(cache) ? gather(cache, deadline) && start_loads(cache) && has_seen_all
-                                 : start_loads(cache))
-            end_batch(cache, &(struct caller){0});
+        advance_in_background(cache, deadline);
         cache->contents.use_backlog = false;
     } else {
         reload_wait(cache);
     }
+    if (cache->batches.open_count == 0)
+        load_resume_postponed(cache);
     content_dispose_until(&cache->contents.backlog, deadline);
 }
 
@@ -276,11 +303,21 @@ bool reload_is_over(const struct cache *cache) {
     return cache->batches.open_count == 0 && !cache->contents.backlog.first;
 }
 
+bool reload_has_changes(const struct cache *cache) {
+    return !list_is_empty(&cache->batches.changed) || cache->batches.has_unseen_edits;
+}
+
 bool reload_now(struct resource *resource, struct error *error) {
     batch_note_change_of(resource, CHANGE_EDITED);
     struct caller caller = {.resource = resource, .error = error};
     wait_for_batch(resource->cache, &caller);
     return !caller.was_refused;
+}
+
+bool reload_retry(struct resource *resource, struct error *error) {
+    const struct error *refusal = verdict_recall(resource);
+    return refusal ? fail(error, refusal->code, "%s", error_message(refusal))
+                   : reload_now(resource, error);
 }
 
 /* ---- Requests ---- */
@@ -311,11 +348,25 @@ void reload_for_request(struct resource *resource) {
         load_unload(resource);
 }
 
+/* Whether it is a member of the open batch, or would be one if that took in what is waiting. */
+static bool is_affected(struct resource *resource) {
+    if (resource->member.batch == BATCH_OPEN || list_is_empty(&resource->cache->batches.changed))
+        return resource->member.batch == BATCH_OPEN;
+    struct walk walk = walk_from(resource);
+    for (const struct resource *at; (at = walk_next(&walk));
+         walk_add_dependencies(&walk, VIEW_CURRENT)) {
+        const struct content *content = at->current.content;
+        if (content && content->change && batch_is_queued(content))
+            return true;
+    }
+    return false;
+}
+
 bool reload_for_get(struct resource *resource) {
     struct cache *cache = resource->cache;
     look_again(resource);
-    gather(cache, INFINITY);
-    if (!cache->reloads_in_background || resource->member.batch == BATCH_OPEN)
+    reload_gather_due(cache);
+    if (!cache->reloads_in_background || is_affected(resource))
         reload_wait(cache);
     return resource->current.state == STATE_LOADED &&
            resource->current.content->change == CHANGE_REDEFINED;

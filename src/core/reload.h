@@ -21,11 +21,17 @@ void reload_gather_due(struct cache *cache);
 /* Whether no batch is open, and the data that the last one replaced has been freed. */
 bool reload_is_over(const struct cache *cache);
 
+/* Whether changes are waiting for a batch to take them in. */
+bool reload_has_changes(const struct cache *cache);
+
 /* Gathers, and blocks until the batch has ended. */
 void reload_wait(struct cache *cache);
 
 /* Reloads a resource that is pinned, and waits. False if it has to keep its old data. */
 bool reload_now(struct resource *resource, struct error *error);
+
+/* The same, but a reload that failed is not run again while its files are as they were. */
+bool reload_retry(struct resource *resource, struct error *error);
 
 /* Gets a resource ready for a request that does not block. */
 void reload_for_request(struct resource *resource);

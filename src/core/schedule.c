@@ -20,7 +20,7 @@ static void collect_jobs(struct cache *cache) {
         }
         load->job = NULL;
         load->finished_job = job;
-        load_make_ready(load);
+        rank_enqueue(load);
     }
 }
 

@@ -131,9 +131,14 @@ static bool retry_with_fallbacks(struct cache *cache) {
     return any;
 }
 
-static void refuse(struct caller *caller, const struct error *error) {
+static void copy_failure(struct error *to, const struct resource *member) {
+    const struct error *error = slot_error(&member->member.next);
+    fail(to, error->code, "%s", error_message(error));
+}
+
+static void refuse(struct caller *caller, const struct resource *member) {
     caller->was_refused = true;
-    fail(caller->error, error->code, "%s", error_message(error));
+    copy_failure(caller->error, member);
 }
 
 static void tell_of_failure(const struct resource *member, bool warns) {
@@ -143,10 +148,23 @@ static void tell_of_failure(const struct resource *member, bool warns) {
         notice_warning(member->cache, "%s\n\tkeeping the old data", error_message(error));
 }
 
-static void keep_old_content(struct resource *member) {
+/* With `is_final`, the member's failure will answer a `get` until one of its files changes. */
+static void keep_old_content(struct resource *member, bool is_final) {
+    struct content *content = member->current.content;
+    if (content) {
+        error_clear(&content->refusal);
+        if (content->met_read_error)
+            batch_note_read_error(content);
+        else if (is_final)
+            copy_failure(&content->refusal, member);
+    }
     load_discard(member, &member->member.next);
-    if (member->current.content && member->current.content->met_read_error)
-        batch_note_read_error(member->current.content);
+}
+
+/* A script can fail for reasons of its own, and the system for passing ones. */
+static bool files_are_to_blame(const struct resource *member) {
+    enum error_code code = slot_error(&member->member.next)->code;
+    return code == ERROR_INVALID || code == ERROR_NOT_FOUND || code == ERROR_CYCLE;
 }
 
 /* Parks all that is held back together with `failed`. */
@@ -160,12 +178,12 @@ static void park(struct resource *failed, struct caller *caller) {
         }
     }
     if (has_caller)
-        refuse(caller, slot_error(&failed->member.next));
+        refuse(caller, failed);
     tell_of_failure(failed, !has_caller);
     for (struct resource *at = failed; at; at = at->node.walk_next) {
         if (at->member.batch == BATCH_OPEN && is_held_back(at)) {
             at->member.is_blocker = is_blocker(at);
-            keep_old_content(at);
+            keep_old_content(at, at == failed && files_are_to_blame(at));
             batch_park(at, failed);
         }
     }
@@ -175,17 +193,38 @@ static void park(struct resource *failed, struct caller *caller) {
 static void keep(struct resource *member, struct caller *caller) {
     bool is_callers = member == caller->resource;
     if (is_callers)
-        refuse(caller, slot_error(&member->member.next));
+        refuse(caller, member);
     if (is_callers || misses_something(member))
         tell_of_failure(member, !is_callers);
     struct content *content = member->current.content;
     content->is_kept = true;
-    keep_old_content(member);
+    keep_old_content(member, true);
     batch_leave(member);
     /* Its own change may yet load, on the data that its dependencies have now kept. */
     if (content->has_own_change && !is_callers && !misses_something(member))
         batch_note_change(content, content->change);
     content->has_own_change = false;
+}
+
+const struct error *verdict_recall(struct resource *resource) {
+    if (resource->member.batch == BATCH_OPEN)
+        return NULL;
+    const struct error *refusal = NULL;
+    const struct resource *at = resource;
+    do {
+        struct content *content = at->current.content;
+        if (content)
+            watch_check(&content->watches);
+        if (content && content->refusal.code)
+            refusal = &content->refusal;
+    } while ((at = batch_next_parked(at)) != resource);
+    return list_is_empty(&resource->cache->batches.changed) ? refusal : NULL;
+}
+
+void verdict_forget(struct cache *cache) {
+    for (struct resource *at = resource_after(cache, NULL); at; at = resource_after(cache, at))
+        if (at->current.content)
+            error_clear(&at->current.content->refusal);
 }
 
 bool verdict_reach(struct cache *cache, struct caller *caller) {

@@ -20,6 +20,13 @@ struct caller {
  * a member that is wanted; to others it comes and goes with those who ask. */
 bool verdict_has_failed(const struct resource *member);
 
+/* Why the resource had to keep its old data, if another try would end the same way. Otherwise NULL.
+ * Looks at the files concerned, with or without `watch`. */
+const struct error *verdict_recall(struct resource *resource);
+
+/* For a change of settings, after which another try might end better. */
+void verdict_forget(struct cache *cache);
+
 /* At a safe point, once the batch's loads have ended: takes those that keep their data out of the
  * batch, so that all the rest can swap. False if some must first load their fallbacks. */
 bool verdict_reach(struct cache *cache, struct caller *caller);

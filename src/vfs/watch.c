@@ -218,21 +218,27 @@ bool watch_has_changed(const struct watch_set *set) {
     return false;
 }
 
-bool watch_can_read_all(const struct watch_set *set) {
+static bool can_read(const struct topic *topic) {
+    struct vfs *vfs = topic->watcher->vfs;
+    if (topic->kind != TOPIC_FILE)
+        return topic->kind != TOPIC_FOLDER || listing_stamp(vfs, topic->name, &(struct stamp){0});
     struct error error = {0};
-    LIST_EACH (at, &set->watches) {
-        const struct topic *topic = CONTAINER_OF(at, struct watch, in_set)->pairing.topic;
-        struct file file = {0};
-        struct buffer start = {0};
-        if (topic->kind == TOPIC_FILE && error.code != ERROR_IO &&
-            vfs_find(topic->watcher->vfs, topic->name, &file, &error))
-            file_read_start(&file, 1, SIZE_MAX, &start, &error);
-        buffer_release(&start);
-        file_close(&file);
-    }
-    bool can_read = error.code != ERROR_IO;
+    struct file file = {0};
+    struct buffer start = {0};
+    if (vfs_find(vfs, topic->name, &file, &error))
+        file_read_start(&file, 1, SIZE_MAX, &start, &error);
+    bool is_readable = error.code != ERROR_IO;
+    buffer_release(&start);
+    file_close(&file);
     error_clear(&error);
-    return can_read;
+    return is_readable;
+}
+
+bool watch_can_read_all(const struct watch_set *set) {
+    LIST_EACH (at, &set->watches)
+        if (!can_read(CONTAINER_OF(at, struct watch, in_set)->pairing.topic))
+            return false;
+    return true;
 }
 
 bool topic_search(const struct topic *topic, struct match *match) {

@@ -58,7 +58,7 @@ void watch_list(const struct watch_set *set, enum topic_kind kind, struct text *
 bool watch_has_lost(const struct watch_set *set);
 bool watch_has_changed(const struct watch_set *set);
 
-/* Whether each of the set's files can be read now, or is plainly not there. */
+/* Whether each of the set's files and folders can be read now, or is plainly not there. */
 bool watch_can_read_all(const struct watch_set *set);
 
 /* Looks at the set's files now, monitored or not, and reports a change. */

@@ -69,6 +69,7 @@ local function ask_detect(rm, loader, candidate)
   if candidate.head == nil then
     local head, stamp, code = rm._core.head(path, HEAD_BYTES)
     candidate.head, candidate.stamp, candidate.read_failure = head or false, head and stamp, code
+    rm._unread_heads = rm._unread_heads + (code == "io" and 1 or 0)
   end
   local head = candidate.head
   if not head then

@@ -238,7 +238,13 @@ function driver.step(rm, record, index)
   if not returned then
     return failure.parse(ok)
   elseif not ok then
-    return failure.parse(problem)
+    local message, code = failure.parse(problem)
+    -- A format's module is read on first use. If that failed since no file can be opened, so does
+    -- this read, and the core then tries the load again once files can be.
+    if message:find("^module 'resman%.") or message:find(": module 'resman%.") then
+      rm._core.head(record.file, 1)
+    end
+    return message, code
   end
 end
 

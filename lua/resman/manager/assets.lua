@@ -167,6 +167,7 @@ local open_folder
 local function learn(tree, folder, listing, key)
   local rm, text = tree.rm, type(key) == "number" and ("%.14g"):format(key) or key
   ---@cast text string
+  local unread_heads = rm._unread_heads
   if listing.folders[text] ~= nil then
     local fields = open_folder(tree, folder.prefix .. text .. "/", folder).fields
     rawset(folder.fields, key, fields)
@@ -179,7 +180,9 @@ local function learn(tree, folder, listing, key)
   local handle = failure.unwrap(rm:create(chosen.type, names.literal(folder.prefix .. chosen.file)))
   local borrowed = rm._core.borrow(handle)
   handle:release()
-  folder.handles[key] = borrowed
+  if rm._unread_heads == unread_heads then -- otherwise its type is only a guess
+    folder.handles[key] = borrowed
+  end
   return borrowed
 end
 

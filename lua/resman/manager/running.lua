@@ -111,6 +111,10 @@ function Manager:update()
   core.end_frame()
 end
 
+-- A callback may make a change during a wait, and a batch may have left some to the next one. So a
+-- wait goes on for them, but not for ever, since a loader could make one each time that it runs.
+local MOST_LATER_BATCHES = 8
+
 ---Waits until nothing is loading, reloading or downloading.
 ---@param timeout? number seconds
 ---@return boolean finished false if the time ran out
@@ -124,16 +128,23 @@ function Manager:wait(timeout)
   if self._watches_mods and not poll_mods(self) then
     return true
   end
+  local later_batches = 0
   repeat
     if self._downloads and not poll_downloads(self) then
       return true
     end
     core.refresh(deadline, false)
     pump(self, deadline, true)
-    if self._is_closed or core.is_at_rest() and not self._downloads then
+    if self._is_closed then
       return true
     elseif core.is_at_rest() then
-      download().nap(deadline - core.now())
+      if core.has_changes() and later_batches < MOST_LATER_BATCHES then
+        later_batches = later_batches + 1
+      elseif self._downloads then
+        download().nap(deadline - core.now())
+      else
+        return true
+      end
     end
   until core.now() >= deadline
   local stats = core.stats()

@@ -12,12 +12,12 @@ static struct resource *check_resource(struct call *call) {
     return check_handle(call->L, 1, NULL)->reference.resource;
 }
 
-/* A `get` must not pass off data from before a mount as new, so it has the reload tried again. */
+/* A `get` must not pass off data from before a mount as new, so it fails if the reload does. */
 static bool insist_on_new_data(struct call *call, struct resource *resource) {
     if (!reload_for_get(resource))
         return true;
     call_pin(call, resource);
-    return reload_now(resource, &call->error) ||
+    return reload_retry(resource, &call->error) ||
            fail(&call->error, call->error.code,
                 "%s\n\tso %s, which switches with it, has only old data",
                 error_message(&call->error), resource->id);

@@ -41,7 +41,12 @@ static struct holding *new_holding(struct call *call) {
     return holding;
 }
 
+/* A loader may carry on after a read error, or fail with another code. Its resource must still be
+ * reloaded once the error has passed. */
 static int failed(struct call *call) {
+    const struct load *load = call->manager->cache.loads.running;
+    if (load && call->error.code == ERROR_IO)
+        load->content->met_read_error = true;
     return push_failure(call->L, &call->error);
 }
 

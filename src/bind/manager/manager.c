@@ -83,6 +83,12 @@ static int has_news(lua_State *L) {
     return 1;
 }
 
+static int has_changes(lua_State *L) {
+    const struct manager *manager = call_manager(L);
+    lua_pushboolean(L, manager->is_open && reload_has_changes(&manager->cache));
+    return 1;
+}
+
 static int is_at_rest(lua_State *L) {
     const struct manager *manager = call_manager(L);
     const struct cache *cache = &manager->cache;
@@ -158,6 +164,7 @@ const struct binding manager_bindings[] = {
     {"collect", .guarded = collect},
     {"close", .guarded = manager_close},
     {"has_news", .bare = has_news},
+    {"has_changes", .bare = has_changes},
     {"is_at_rest", .bare = is_at_rest},
     {"take_due", .guarded = take_due},
     {"next_event", .guarded = next_event},

@@ -2,7 +2,9 @@
 #include "bind/bindings.h"
 #include "bind/loaders/script.h"
 #include "bind/manager/manager.h"
-#include "core/resource.h"
+#include "core/verdict.h"
+
+#include <string.h>
 
 /* Each reads a field of the table at index 1, and leaves it on the stack. */
 static double number_field(lua_State *L, const char *key) {
@@ -69,6 +71,9 @@ static int configure_type(struct call *call) {
     struct type *type = type_find(cache, name);
     if (!type)
         type = type_add(cache, name, NULL);
+    else if (strcmp(type->settings.fallback, settings.fallback) != 0 ||
+             strcmp(type->settings.root, settings.root) != 0)
+        verdict_forget(cache);
     if (!type || !type_configure(type, &settings))
         misuse(L, "out of memory");
     /* A reload under way may have used a loader or a fallback that the type no longer has. */
