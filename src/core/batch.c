@@ -46,7 +46,7 @@ void batch_note_read_error(struct content *content) {
 }
 
 static void remove_member(struct resource *resource) {
-    struct member *member = &resource->member;
+    struct membership *member = &resource->member;
     resource->cache->batches.open_count -= member->batch == BATCH_OPEN;
     member->batch = BATCH_NONE;
     member->is_blocker = member->is_late = member->may_fall_back = false;
@@ -98,7 +98,8 @@ static bool still_blocks(const struct resource *resource) {
            resource->current.content->change && resource_is_wanted(resource);
 }
 
-/* The member that stands for a ring is its last known blocker, so as a rule one look is enough. */
+/* The cache lists each parked batch by the member that was last found to block it. That one usually
+ * still does, so the rest of the batch need not be looked at. */
 void batch_unpark_released(struct cache *cache) {
     struct link rings;
     list_take_all(&rings, &cache->batches.parked);

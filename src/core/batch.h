@@ -14,7 +14,7 @@ enum {
 };
 
 /* A resource's part in a batch. */
-struct member {
+struct membership {
     enum {
         BATCH_NONE,
         BATCH_OPEN,
@@ -60,13 +60,13 @@ void batch_note_change(struct content *content, enum change change);
 /* The same for a change to something that the content read itself. */
 void batch_note_own_change(struct content *content, enum change change);
 
-/* That for whatever the resource has in either slot, and for its parts. */
+/* Notes such a change for the resource's current content, for its next one, and for its parts. */
 void batch_note_change_of(struct resource *resource, enum change change);
 
 /* Has the content reloaded as soon as its files can be read. */
 void batch_note_read_error(struct content *content);
 
-/* Whether the content is in one of the two queues. */
+/* Whether the content is in `changed` or in `unreadable`. */
 bool batch_is_queued(const struct content *content);
 
 /* Has every member of the open batch looked at again, to see whether its load must start. */

@@ -13,7 +13,7 @@ struct content *content_new(struct resource *owner, enum view view) {
         return NULL;
     content->owner = owner;
     content->view = view;
-    content->held_types = owner->type->bit;
+    content->types_within = owner->type->bit;
     list_init(&content->dependencies);
     list_init(&content->in_queue);
     watch_set_init(&content->watches, on_change);

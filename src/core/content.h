@@ -44,8 +44,8 @@ struct content {
     struct error error;
 
     struct link dependencies;
-    size_t height;       /* of the longest chain of dependencies below it */
-    uint64_t held_types; /* its own and its dependencies', at any depth */
+    size_t height;         /* of the longest chain of dependencies below it */
+    uint64_t types_within; /* its own and its dependencies', at any depth */
 
     struct watch_set watches;
     enum change change;   /* why it is out of date, if it is */

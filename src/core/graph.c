@@ -66,28 +66,29 @@ static struct edge *edge_find(struct content *dependent, struct resource *depend
     return NULL;
 }
 
-static bool fail_with_ring(const struct resource *start, struct error *error) {
-    struct text ring = {0};
+static bool fail_with_cycle(const struct resource *start, struct error *error) {
+    struct text cycle = {0};
     for (const struct resource *at = start; at; at = at->node.walk_from)
-        text_add(&ring, "%s -> ", at->id);
-    if (text_string(&ring))
-        fail(error, ERROR_CYCLE, "dependency cycle: %s%s", ring.chars, start->id);
+        text_add(&cycle, "%s -> ", at->id);
+    if (text_string(&cycle))
+        fail(error, ERROR_CYCLE, "dependency cycle: %s%s", cycle.chars, start->id);
     else
         fail_out_of_memory(error);
-    text_clear(&ring);
+    text_clear(&cycle);
     return false;
 }
 
-/* Only what is loading can depend on what is loading, so the way up is short. */
-static bool check_no_ring(const struct content *dependent, const struct resource *dependency,
-                          struct error *error) {
+/* Looks for the dependency among those that depend on `dependent`. Only one that is still loading
+ * can be among them, and all on the way are loading too, so the walk is short. */
+static bool check_no_cycle(const struct content *dependent, const struct resource *dependency,
+                           struct error *error) {
     if (resource_slot_in(dependency, dependent->view)->state != STATE_LOADING)
         return true;
     struct walk walk = walk_from(dependent->owner);
     for (const struct resource *at; (at = walk_next(&walk));
          walk_add_dependents(&walk, dependent->view))
         if (at == dependency)
-            return fail_with_ring(at, error);
+            return fail_with_cycle(at, error);
     return true;
 }
 
@@ -95,7 +96,7 @@ struct edge *edge_add(struct content *dependent, struct resource *dependency, st
     struct edge *edge = edge_find(dependent, dependency);
     if (edge)
         return edge;
-    if (!check_no_ring(dependent, dependency, error))
+    if (!check_no_cycle(dependent, dependency, error))
         return NULL;
     edge = calloc(1, sizeof *edge);
     if (!edge) {

@@ -1,5 +1,5 @@
 /* Who depends on whom. An edge leads from a content to a resource, and the content's view decides
- * which of that resource's slots it means. In either view the graph has no ring. */
+ * which of that resource's slots it means. In either view the graph has no cycle. */
 #pragma once
 
 #include "core/content.h"
@@ -39,7 +39,7 @@ struct slot *edge_slot(const struct edge *edge);
 /* The resource that has the edge in this view, or NULL. */
 struct resource *edge_owner(const struct edge *edge, enum view view);
 
-/* Finds or makes the edge. Fails with `cycle` rather than close a ring. */
+/* Finds or makes the edge. Fails with `cycle` rather than close one. */
 struct edge *edge_add(struct content *dependent, struct resource *dependency, struct error *error);
 void edge_free(struct edge *edge);
 

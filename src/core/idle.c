@@ -48,7 +48,7 @@ double idle_now(struct cache *cache) {
 
 static void file_orphan(struct resource *orphan) {
     struct type *type = orphan->type;
-    type->held_types |= orphan->current.content->held_types;
+    type->types_within |= orphan->current.content->types_within;
     if (list_is_empty(&type->idle) ||
         resource_in_order(type->idle.previous)->idle.last_use.order <= orphan->idle.last_use.order)
         list_append(&type->idle, &orphan->idle.in_order);

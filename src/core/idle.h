@@ -47,8 +47,7 @@ void idle_use(struct resource *resource);
 void idle_borrow(struct resource *resource);
 bool idle_was_just_borrowed(const struct resource *resource);
 
-/* Whether it was borrowed in this frame already, so that borrowing it again would change nothing.
- */
+/* Whether it was borrowed in this frame already, so that doing so again would change nothing. */
 bool idle_is_noted(const struct resource *resource);
 
 /* May run a script. */

@@ -43,8 +43,7 @@ void lifetime_count_request(const struct resource *resource) {
 
 /* ---- Share and revive: both just take a reference ---- */
 
-/* A borrowed reference keeps the struct but not the data, so it can load again and never dangles.
- */
+/* A borrowed reference keeps the struct, but not the data: it never dangles, and can load again. */
 void reference_borrow(struct reference *reference, struct resource *resource) {
     *reference = (struct reference){.resource = resource, .kind = REFERENCE_BORROWED};
     resource_anchor(resource);

@@ -1,7 +1,8 @@
 #include "core/lineage.h"
 
-/* The reason for a failure may be data that is out of date already, whose watches will not report
- * that change again. So the heir is reloaded together with that data. */
+/* A load may have failed because `content` is out of date. The heir has just copied its watches,
+ * but those have reported the change already and will not do so again. So the heir is parked with
+ * that content, or else takes over its change, and either way reloads when it does. */
 static void inherit_change(struct content *heir, const struct content *content) {
     struct resource *owner = content->owner;
     bool is_old =
@@ -34,7 +35,7 @@ bool lineage_sum_up(struct content *content) {
         const struct edge *edge = edge_from_dependencies(at);
         const struct content *below = edge_slot(edge)->content;
         if (edge_slot(edge)->state == STATE_LOADED) {
-            content->held_types |= below->held_types;
+            content->types_within |= below->types_within;
             if (below->height >= content->height)
                 content->height = below->height + 1;
         } else if (!lineage_inherit(content, edge->dependency)) {

@@ -33,7 +33,7 @@ static void load_free(struct load *load) {
     free(load);
 }
 
-/* Accepts NULL, and returns its argument. */
+/* Returns `content`, which may be NULL. */
 static struct content *stop_and_retire(struct content *content) {
     if (content && content->load)
         load_free(content->load);
@@ -148,8 +148,8 @@ struct content *load_swap(struct resource *resource) {
     return stop_and_retire(content_place(resource, &resource->current, next));
 }
 
-/* Empties the slots of the resource and its dependents. Stopping and starting a load walk the graph
- * too, so those come afterwards. */
+/* Empties the slots of the resource and its dependents. Their loads are stopped and restarted only
+ * after the walk, because doing so takes walks of its own. */
 static void undo(struct resource *resource, enum view view, bool restarts_itself) {
     struct link taken;
     list_init(&taken);
@@ -225,7 +225,7 @@ struct edge *load_depend(struct load *load, struct resource *dependency, struct 
     if (content->view == VIEW_NEXT && dependency->current.state != STATE_LOADED)
         batch_join(dependency);
     struct edge *edge = edge_add(content, dependency, error);
-    /* A change to any file of the ring may open it. */
+    /* A change to any file of the cycle may break it. */
     if (!edge && error->code == ERROR_CYCLE && !lineage_inherit(content, dependency))
         fail_out_of_memory(error);
     return edge;
@@ -243,7 +243,8 @@ struct edge *load_ask_for(struct load *load, struct resource *dependency, struct
     return NULL;
 }
 
-/* A next content is new, so only a fallback can make another try end better. */
+/* Each dependent gives a failed dependency one more try. Within a reload the failure has only just
+ * happened, so a try is worth it only if a fallback now applies. */
 static bool deserves_retry(const struct edge *edge) {
     return !edge->started &&
            (edge->dependent->view == VIEW_CURRENT || fallback_applies(edge->dependency, VIEW_NEXT));
@@ -294,7 +295,8 @@ static enum step await_dependencies(struct load *load) {
 
 /* ---- Failing ---- */
 
-/* The failure is a new content, so that what the load had taken is let go. */
+/* The failure gets a new content, which watches all that the load tried. The load's own content is
+ * retired, and with it go its dependencies. */
 static void end_in_failure(struct load *load) {
     struct content *tried = load->content;
     struct resource *resource = tried->owner;

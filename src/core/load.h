@@ -82,7 +82,7 @@ void load_restart(struct resource *resource);
 
 /* ---- Dependencies ---- */
 
-/* Makes `dependency` one, without starting it. NULL past the depth limit, or for a ring. */
+/* Makes `dependency` one, without starting it. NULL past the depth limit, or for a cycle. */
 struct edge *load_depend(struct load *load, struct resource *dependency, struct error *error);
 
 /* The same for one that is asked for by name. Fails with `not_found` if its data is withdrawn. */

@@ -1,7 +1,8 @@
 #include "core/rank.h"
 
-/* A load with more dependents keeps the priority it has: going through them all each time that one
- * is cancelled would be quadratic. Urgency is always taken back, since waits rely on it. */
+/* When a dependent is cancelled, a load's rank is worked out anew from the others. With more than
+ * this many, that would be quadratic, so the load keeps the priority that it has. An urgency is
+ * always taken back, since blocking waits rely on it. */
 enum {
     MOST_DEPENDENTS = 64
 };
@@ -21,8 +22,9 @@ void rank_enqueue(struct load *load) {
     heap_add(&load->cache->loads.ready, &load->in_ready);
 }
 
-/* What `a` becomes when it inherits from `b`. Inheriting the arrival too finishes early requests
- * first, rather than all of them last. But a load that has gone to the back stays there. */
+/* A dependency also inherits its dependent's arrival. Otherwise it would queue behind every request
+ * that was made meanwhile, and none of those would finish until nearly all did. But a load that has
+ * gone to the back stays there. */
 static struct rank best_of(struct rank a, struct rank b) {
     return (struct rank){
         .urgency = a.urgency > b.urgency ? a.urgency : b.urgency,

@@ -90,7 +90,7 @@ static void retry_unreadable(struct cache *cache) {
     struct link *queue = &cache->batches.unreadable;
     for (int i = 0; i < LOOKS_AT_UNREADABLE && !list_is_empty(queue); i++) {
         struct content *content = take_queued(queue);
-        struct member *member = &content->owner->member;
+        struct membership *member = &content->owner->member;
         if (!watch_can_read_all(&content->watches)) {
             list_append(queue, &content->in_queue);
         } else if (member->read_retries < MOST_READ_RETRIES) {
@@ -112,7 +112,8 @@ static bool start_next(struct resource *member) {
     return true;
 }
 
-/* Whether a member that failed can keep its old data depends on what that data was made from. */
+/* For a member that failed. It can keep its old data only if the dependencies of that data keep
+ * theirs, and the verdict needs their results to tell. */
 static bool start_old_dependencies(const struct resource *member) {
     bool any = false;
     LIST_EACH (at, &member->current.content->dependencies)
@@ -334,8 +335,8 @@ static void look_again(struct resource *resource) {
         batch_unpark_released(resource->cache);
 }
 
-/* A blocking reload would hold the request up, so it waits until data is used. It would have freed
- * an orphan, which therefore loads anew. */
+/* A request must not block, so a blocking reload is put off until some data is used. That reload
+ * would have freed an orphan that is out of date, so the request does, and loads it anew. */
 void reload_for_request(struct resource *resource) {
     struct cache *cache = resource->cache;
     look_again(resource);

@@ -18,7 +18,7 @@ struct resource {
     struct idle idle;
     struct callback callback;
     struct node node;
-    struct member member;
+    struct membership member;
     struct chores chores;
     struct choice *choice; /* may be NULL */
 

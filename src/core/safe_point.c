@@ -29,7 +29,8 @@ static void do_chores(struct cache *cache) {
     }
 }
 
-/* Nobody is left to read a failure, and the next use should try again. */
+/* Removes the resources that have neither a reference nor data. A failure is dropped first: nobody
+ * is left to read it, and the next request should try again. */
 static void forget_absent(struct cache *cache) {
     for (struct link *link; (link = list_pop(&cache->idle.absent));) {
         struct resource *resource = resource_in_order(link);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-/* Every rank of that urgency goes before this one. */
+/* The lowest rank of an urgency: all work of that urgency goes before it. */
 static struct rank last_of(uint64_t urgency) {
     return (struct rank){.urgency = urgency, .priority = -INFINITY, .arrival = UINT64_MAX};
 }

@@ -109,7 +109,7 @@ static struct resource *next_victim(const struct sweep *sweep) {
     LIST_EACH (at, &cache->types) {
         const struct type *type = CONTAINER_OF(at, struct type, in_cache);
         struct resource *orphan = idle_longest(type);
-        if (!orphan || (over && !(type->held_types & over->bit)) ||
+        if (!orphan || (over && !(type->types_within & over->bit)) ||
             (sweep->reason == REASON_EXPIRED && !lifetime_has_expired(orphan, sweep->now)))
             continue;
         if (!victim || orphan->idle.last_use.order < victim->idle.last_use.order)
@@ -118,22 +118,24 @@ static struct resource *next_victim(const struct sweep *sweep) {
     return victim;
 }
 
-/* Every orphan that holds the type has been freed, or is about to be filed again. */
-static void forget_holders(struct cache *cache, const struct type *held) {
-    if (held->bytes > held->settings.budget && held->bit != SHARED_TYPE_BIT)
+/* If the type is still over its budget, the sweep has been through every orphan that contains it.
+ * Later sweeps can skip the other types, until such an orphan is filed again. */
+static void clear_type_bit(struct cache *cache, const struct type *over) {
+    if (over->bytes > over->settings.budget && over->bit != SHARED_TYPE_BIT)
         LIST_EACH (at, &cache->types)
-            CONTAINER_OF(at, struct type, in_cache)->held_types &= ~held->bit;
+            CONTAINER_OF(at, struct type, in_cache)->types_within &= ~over->bit;
 }
 
 static void run(struct sweep *sweep) {
     for (struct resource *victim; (victim = next_victim(sweep));) {
-        if (sweep->over_budget && !(victim->current.content->held_types & sweep->over_budget->bit))
+        if (sweep->over_budget &&
+            !(victim->current.content->types_within & sweep->over_budget->bit))
             idle_move(victim, &sweep->spared);
         else if (!evict(sweep, victim))
             break;
     }
     if (sweep->over_budget && sweep->turns > 0)
-        forget_holders(sweep->cache, sweep->over_budget);
+        clear_type_bit(sweep->cache, sweep->over_budget);
     put_back(sweep, &sweep->spared);
 }
 
@@ -174,8 +176,9 @@ bool sweep_is_pending(const struct cache *cache) {
     return sweeps->is_due || sweeps->of_all_due || sweeps->loads_seen != cache->loads.ended;
 }
 
-/* A sweep looks again at all that the last one spared. So that loads stay linear, each pays for a
- * few of those looks, and a large one for more. The sweep comes when all are paid for. */
+/* Whether enough has loaded for another sweep. A sweep looks again at every orphan that the last
+ * one spared, so one after each load would be quadratic. Instead each load "pays" for a few of
+ * those looks, and a large load for more. The sweep is due when all of them are paid for. */
 static bool loads_have_paid(struct sweeps *sweeps, const struct loads *loads) {
     size_t paid =
         16 * (loads->ended - sweeps->loads_seen) + (loads->bytes - sweeps->bytes_seen) / 128;

@@ -49,7 +49,3 @@ bool type_configure(struct type *type, const struct type_settings *settings) {
     type->settings.root = strchr(strings, '\0') + 1;
     return true;
 }
-
-bool type_has_loader(const struct type *type) {
-    return type->settings.has_loader;
-}

@@ -13,7 +13,7 @@ struct type_settings {
     size_t budget;
     const char *fallback; /* a normalised name, or "" */
     const char *root;
-    bool has_loader;
+    bool has_loader; /* false once the last one has been taken away */
 };
 
 struct type {
@@ -24,8 +24,8 @@ struct type {
     char *strings; /* what the settings point into */
 
     size_t live, orphans, bytes;
-    uint64_t bit;        /* stands for this type in a set; types past the 63rd share the last */
-    uint64_t held_types; /* at least those that its orphans are or depend on, at any depth */
+    uint64_t bit;          /* stands for this type in a set; types past the 63rd share the last */
+    uint64_t types_within; /* at least those that its orphans are or depend on, at any depth */
 
     /* The orphans, longest idle first. A dependency that is let go counts as idle from the moment
      * that its dependent became idle, which may be earlier than the end of the list. It then goes
@@ -44,6 +44,3 @@ void type_free(struct type *type);
 
 /* Copies the settings. False if memory ran out, and nothing has changed. */
 bool type_configure(struct type *type, const struct type_settings *settings);
-
-/* False for a type whose last loader was taken away. */
-bool type_has_loader(const struct type *type);

@@ -59,7 +59,8 @@ bool verdict_has_failed(const struct resource *member) {
            (!slot_error(&member->current) || resource_is_wanted(member));
 }
 
-/* A search that fails for want of memory or of a file descriptor finds nothing either. */
+/* A member that has loaded is not gone. Nor is one that ran out of memory or could not open a file:
+ * its search found nothing, but the file may well be there. */
 static bool cannot_be_gone(const struct resource *member) {
     const struct error *error = slot_error(&member->member.next);
     return member->member.next.state == STATE_LOADED ||
@@ -68,7 +69,8 @@ static bool cannot_be_gone(const struct resource *member) {
 
 static bool misses_something(const struct resource *member) {
     return member->current.state == STATE_LOADED &&
-           (!type_has_loader(member->type) || watch_has_lost(&member->current.content->watches));
+           (!member->type->settings.has_loader ||
+            watch_has_lost(&member->current.content->watches));
 }
 
 static bool is_gone(const struct resource *member) {
@@ -84,8 +86,9 @@ static bool is_held_back(const struct resource *member) {
     return has(member, HELD_BACK);
 }
 
-/* An edit that fails only because a dependency is deleted at that moment is no reason to lose data.
- */
+/* Whether the member's old data must go. It must if new data has loaded. If the load failed, it
+ * must once a name that the member read has changed, with one exception: an edited file that fails
+ * only because a dependency is deleted at that moment. */
 static bool has_changed(const struct resource *member) {
     if (!verdict_has_failed(member))
         return true;
@@ -117,7 +120,8 @@ static bool mark_members(struct cache *cache) {
     return true;
 }
 
-/* Has those that are about to lose their data load once more, now with their type's fallback. */
+/* Members that are about to lose their data load once more, and may now use their type's fallback.
+ * Returns whether there are any. */
 static bool retry_with_fallbacks(struct cache *cache) {
     bool any = false;
     EACH_MEMBER (member, cache) {

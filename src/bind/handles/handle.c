@@ -57,7 +57,8 @@ const struct error *finish_loading(struct call *call, struct resource *resource,
             return &call->error;
         load_start_dependency(edge);
     } else {
-        /* Not once the call has used a resource, whose data a reload would take from under it. */
+        /* A blocking reload that is due runs before data is used. It must not if this call has
+         * used another resource already, since it would free the data that the call points to. */
         if (!cache->reloads_in_background && !call->pinned &&
             manager_is_at_safe_point(call->manager))
             reload_wait(cache);

@@ -36,7 +36,7 @@ int release_reference(lua_State *L, struct object *object, struct reference *ref
 /* Bare. What `__gc` does. */
 void finalize_reference(struct object *object, struct reference *reference);
 
-/* Bare. The resource if its data can be used with no more ado; otherwise NULL, and a guarded call
+/* Bare. The resource if its data can be used right away; otherwise NULL, and a guarded call
  * must find out why. */
 struct resource *peek_loaded(const struct object *object, const struct reference *reference);
 
@@ -44,7 +44,7 @@ struct resource *peek_loaded(const struct object *object, const struct reference
 struct resource *check_reference(lua_State *L, const struct object *object,
                                  const struct reference *reference);
 
-/* Guarded. Makes the resource a dependency of the running load. Raises for a ring. */
+/* Guarded. Makes the resource a dependency of the running load. Raises for a cycle. */
 struct edge *check_dependency(struct call *call, struct resource *resource);
 
 /* Guarded. Starts the resource if it is unloaded, and waits for it. NULL if it is loaded then. */

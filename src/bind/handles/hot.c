@@ -89,7 +89,7 @@ static bool push_hit(lua_State *L, const struct request *request) {
         return false;
     struct resource *resource = find(L, cache, request);
     if (!resource || resource->current.state != STATE_LOADED || !reload_is_needless(resource) ||
-        !type_has_loader(resource->type))
+        !resource->type->settings.has_loader)
         return false;
     lifetime_count_request(resource);
     handle->object = (struct object){.class = &handle_class, .manager = manager};

@@ -147,7 +147,8 @@ static bool is_running(const struct content *content) {
     return content && content->load && content->load->phase == PHASE_RUNNING;
 }
 
-/* Returns whether there were any. Those that only wait for the resource just get the new value. */
+/* Has the dependents reload that were made from the resource's data, and returns whether there are
+ * any. Those that are still waiting for it to load just get the new value. */
 static bool outdate_dependents(const struct resource *resource) {
     bool any = false;
     LIST_EACH (at, &resource->node.dependents) {
