@@ -118,7 +118,29 @@ for title, threads in pairs { ["without workers"] = 0, ["with workers #threads"]
       assert.equal(6, #heard)
     end)
 
-    it("lets such a failure stand if the batch fails, or if the game blocks on it", function()
+    for way, finish in pairs {
+      ["uses its data"] = function(picky)
+        return picky.value
+      end,
+      ["waits for it"] = function(picky)
+        return picky:wait()
+      end,
+      ["waits for its group"] = function()
+        local group = rm:group()
+        group:request("solo.thing")
+        group:request("picky", "2")
+        return group:wait()
+      end,
+    } do
+      it("is waited for after such a failure, if the game " .. way, function()
+        register_picky()
+        mount(rm, { ["base.thing"] = "2" })
+        assert(finish(rm:request("picky", "2")))
+        assert.equal(top_of(2), top.value.all)
+      end)
+    end
+
+    it("lets such a failure stand if the batch fails", function()
       register_picky()
       mount(rm, { ["base.thing"] = "broken" })
       local patient = rm:request("picky", "2", nil, { priority = 1 })
@@ -126,7 +148,7 @@ for title, threads in pairs { ["without workers"] = 0, ["with workers #threads"]
       for _ = 1, 2 do
         rm:update()
       end
-      rig.fails("loader", "returned nothing", urgent:wait())
+      rig.fails("loader", "it is broken", urgent:wait())
       assert.equal("loading", patient.state)
       assert.is_true(rm:wait(60))
       assert.same({ "failed", "1" }, { patient.state, base.value.all })

@@ -48,8 +48,16 @@ struct edge *check_dependency(struct call *call, struct resource *resource) {
     return edge;
 }
 
+/* Whether the load may have failed only because a reload has not swapped yet. */
+static bool failed_on_old_data(const struct resource *resource) {
+    const struct slot *slot = &resource->current;
+    return slot->state == STATE_FAILED && slot->content && slot->content->change;
+}
+
 const struct error *finish_loading(struct call *call, struct resource *resource, uint64_t urgency) {
     struct cache *cache = &call->manager->cache;
+    /* If this call has used another resource, a reload would free data that it points to. */
+    bool may_reload = !call->pinned && manager_is_at_safe_point(call->manager);
     struct edge *edge = NULL;
     if (cache->loads.running) {
         edge = load_depend(cache->loads.running, resource, &call->error);
@@ -57,18 +65,22 @@ const struct error *finish_loading(struct call *call, struct resource *resource,
             return &call->error;
         load_start_dependency(edge);
     } else {
-        /* A blocking reload that is due runs before data is used. It must not if this call has
-         * used another resource already, since it would free the data that the call points to. */
-        if (!cache->reloads_in_background && !call->pinned &&
-            manager_is_at_safe_point(call->manager))
+        if (may_reload && !cache->reloads_in_background)
             reload_wait(cache);
         call_pin(call, resource);
         if (resource->current.state == STATE_UNLOADED)
             load_start(resource, VIEW_CURRENT, 0);
     }
-    if (resource_slot(resource)->state == STATE_LOADING &&
-        !schedule_finish(resource, urgency ? urgency : schedule_new_urgency(cache), &call->error))
-        return &call->error;
+    if (resource_slot(resource)->state == STATE_LOADING) {
+        urgency = urgency ? urgency : schedule_new_urgency(cache);
+        if (!schedule_finish(resource, urgency, &call->error))
+            return &call->error;
+    }
+    /* A caller who is waiting anyway is better served by a longer wait than by a false failure. */
+    if (may_reload && urgency && failed_on_old_data(resource)) {
+        reload_wait(cache);
+        return finish_loading(call, resource, 0);
+    }
     if (resource_slot(resource)->state == STATE_LOADED)
         return NULL;
     if (edge)

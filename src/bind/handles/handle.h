@@ -47,5 +47,6 @@ struct resource *check_reference(lua_State *L, const struct object *object,
 /* Guarded. Makes the resource a dependency of the running load. Raises for a cycle. */
 struct edge *check_dependency(struct call *call, struct resource *resource);
 
-/* Guarded. Starts the resource if it is unloaded, and waits for it. NULL if it is loaded then. */
+/* Guarded. Starts the resource if it is unloaded, and waits for it. NULL if it is loaded then.
+ * `urgency` is that of a script's explicit wait, or 0 if the script only uses the data. */
 const struct error *finish_loading(struct call *call, struct resource *resource, uint64_t urgency);
