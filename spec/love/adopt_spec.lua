@@ -499,6 +499,28 @@ describe("an adopted game", function()
     )
   end)
 
+  game.it("patches a pack's image, and knows the size and the time of its files", function()
+    play(
+      '"game.pack"',
+      [[
+      local image = graphics.newImage("slime.png")
+      rm:patch("slime.png", function(sheet) sheet:set_pixel(0, 0, 0, 0, 255) end, { as = "image" })
+      settle()
+      equal("blue", color(image))
+      equal("blue", color(graphics.newImage("slime.png")))
+      local info = filesystem.getInfo("notes.txt")
+      equal(5, info.size)
+      equal(1, math.floor((os.time() - info.modtime) / 86400 + 0.5)) -- scratch files are a day old
+    ]],
+      {},
+      {
+        beside = {
+          ["game.pack"] = game.pack { ["slime.png"] = square(GREEN), ["notes.txt"] = "hello" },
+        },
+      }
+    )
+  end)
+
   game.it("may call LÖVE from a loader or a callback, and after closing the manager", function()
     play(
       "watch = true",

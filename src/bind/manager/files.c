@@ -164,8 +164,10 @@ static int files_info(struct call *call) {
     lua_pushstring(L, file->name);
     lua_pushlstring(L, (const char *)&file->stamp, sizeof file->stamp);
     lua_pushinteger(L, (lua_Integer)(info.written / 1000000000));
+    if (source_is_pack(source))
+        return 4;
     lua_pushinteger(L, (lua_Integer)file->stamp.size);
-    return source_is_pack(source) ? 4 : 5;
+    return 5;
 }
 
 static const struct holding *push_start(struct call *call, uint64_t mount, size_t count) {
