@@ -203,6 +203,7 @@ describe("gfx.draw", function()
     released:release()
     for thing, message in pairs {
       [rm:sprite("hero.xml")] = "draw its :animator()",
+      [rm:put("map", "made", {})] = "use gfx.draw_map",
       [rm:put("texture", "made", print)] = "is a function, not a texture",
       ["tile.png"] = "got string",
       [{}] = "got table",

@@ -41,6 +41,7 @@ describe("mounts", function()
     assert.same({ "mods/1/d/a.txt", "mods/2/d/a.txt" }, rm:list("**/*"))
     assert.is_false(rm:exists("d/a.txt"))
     assert.is_false(rm:exists("mods/1d/a.txt"))
+    rig.fails("not_found", "/a.zip/data/v1'", rm:read("data/v1/d/a.txt"))
     rig.fails("denied", "outside", rm:mount(zip, { root = ".." }))
   end)
 

@@ -1,6 +1,7 @@
 local fixtures = require("spec.maps.fixtures")
 local picture_of = require("resman.gfx.map_image")
 local rig = require("spec.core.rig")
+local support = require("spec.support")
 
 local layer_of, load, recorder = fixtures.layer, fixtures.load, fixtures.recorder
 
@@ -27,6 +28,13 @@ describe("drawing a map", function()
     rig.raises("no layer 'roof'", gfx.draw_layer, map, "roof")
     rig.raises("the map must be", gfx.draw_map, rm:image("set.png"))
     rig.raises("x must be a number", gfx.draw_map, map, "1")
+  end)
+
+  it("says how to get a map from a world", function()
+    local rm, gfx = support.manager { ["a.world"] = '{ "maps": [] }' }, recorder()
+    for _, world in ipairs { assert(rm:get("a.world")), rm.assets.a } do
+      rig.raises('got a world; rm:get("map", name)', gfx.draw_map, world)
+    end
   end)
 
   it("follows groups, as they are at that moment", function()

@@ -265,5 +265,8 @@ describe("an animator", function()
     assert.error_matches(function()
       return animator.finshed
     end, "no field 'finshed'")
+    assert.error_matches(function()
+      return sprite.play
+    end, "no field 'play'; a sprite is played by its :animator()", 1, true)
   end)
 end)

@@ -204,8 +204,10 @@ static bool fail_not_found(const struct vfs *vfs, const char *name, struct error
     struct text places = {0};
     int count = 0;
     LIST_EACH (at, &vfs->attached) {
+        const struct mount *mount = mount_of(at);
         if (count++ < MOUNTS_IN_A_MESSAGE)
-            text_add(&places, "%s'%s'", count > 1 ? ", " : "", mount_of(at)->label);
+            text_add(&places, "%s'%s%s%s'", count > 1 ? ", " : "", mount->label,
+                     *mount->root ? "/" : "", mount->root);
     }
     if (count > MOUNTS_IN_A_MESSAGE)
         text_add(&places, " or %d more", count - MOUNTS_IN_A_MESSAGE);

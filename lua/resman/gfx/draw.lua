@@ -57,12 +57,14 @@ local function check_frame(core, frame)
   check_number(frame.oy, "a frame's oy")
 end
 
+local HINTS_BY_TYPE = { sprite = "; draw its :animator()", map = "; use gfx.draw_map" }
+
 ---@param core resman.Core
 ---@param thing any
 ---@param rule string
 local function refuse(core, thing, rule)
   local what = core.is_handle(thing) and thing.id or type(thing)
-  local hint = core.is_handle(thing) and thing.type == "sprite" and "; draw its :animator()" or ""
+  local hint = core.is_handle(thing) and HINTS_BY_TYPE[thing.type] or ""
   check.misuse("%s, got %s%s", rule, what, hint)
 end
 

@@ -29,7 +29,9 @@ local WHITE = { 255, 255, 255, 255 }
 ---@return resman.Map
 local function value_of(map)
   local value = getmetatable(map) == "a handle" and map.value or map
-  if getmetatable(value) ~= "a map" then
+  if getmetatable(value) == "a world" then
+    check.misuse('the map must be a map, got a world; rm:get("map", name) gives a level of it')
+  elseif getmetatable(value) ~= "a map" then
     check.misuse("the map must be a map or a handle of one, got %s", tostring(map))
   end
   return value

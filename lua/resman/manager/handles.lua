@@ -89,8 +89,9 @@ function handles.member(rm, handle, key)
   end
   local method = rm:_privileged_method(handle, key) or find_method(rm, handle, key)
   if not method then
-    local format = "a handle of %s has no field '%s'; a resource's data is in .value"
-    check.misuse(format, handle.id, tostring(key))
+    local hint = handle.type == "sprite" and "a sprite is played by its :animator()"
+      or "a resource's data is in .value"
+    check.misuse("a handle of %s has no field '%s'; %s", handle.id, tostring(key), hint)
   end
   return method
 end
