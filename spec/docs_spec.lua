@@ -1,6 +1,10 @@
 -- Runs every Lua sample in the manual. docs/building.md has the rules for writing one.
 local examples = require("spec.support.examples")
 local lfs = require("lfs")
+local support = require("spec.support")
+
+-- Its blocks are steps that build on each other, so tutorial_spec.lua runs them.
+local TUTORIAL = "docs/tutorial.md"
 
 -- On one line, so that the sample's line numbers are the page's.
 local PREAMBLE = "resman = require('resman'); rm = resman.new { 'assets' }; "
@@ -39,6 +43,11 @@ local function add_spec(title, kind, code)
         examples.run_love(code, true)
       end)
     end
+  elseif kind == "alone" then
+    it(title, function()
+      local folder = support.folder { ["main.lua"] = code }
+      support.shell.check { support.shell.lua, "main.lua", cwd = folder.path }
+    end)
   elseif kind == "window" then
     if not (jit and needs_5_4) then
       examples.it_with({ "xvfb-run" }, title .. " #plain", function()
@@ -47,7 +56,7 @@ local function add_spec(title, kind, code)
     end
   elseif not (jit and needs_5_4) then
     it(title, function()
-      assert.equal("", kind, "a sample is marked 'lua', 'lua love' or 'lua window'")
+      assert.equal("", kind, "a sample is marked 'lua', 'lua alone', 'lua love' or 'lua window'")
       examples.run_lua(PREAMBLE .. code)
     end)
   end
@@ -55,21 +64,38 @@ end
 
 describe("the sample at", function()
   for _, page in ipairs(pages()) do
-    for _, sample in ipairs(samples(page)) do
+    for _, sample in ipairs(page == TUTORIAL and {} or samples(page)) do
       add_spec(("%s:%d runs"):format(page, sample.line), sample.kind, sample.code)
     end
   end
 end)
 
+--- The set of a page's headings, as a link spells them.
+local function anchors(page)
+  local set = {}
+  for line in io.lines(page) do
+    local heading = line:match("^#+ (.*)")
+    if heading then
+      local letters = heading:gsub("Ö", "ö"):lower():gsub("[^%w\128-\255 _-]", "")
+      set[letters:gsub(" ", "-")] = true
+    end
+  end
+  return set
+end
+
 describe("the manual", function()
-  it("links only to files that exist", function()
+  it("links only to files and headings that exist", function()
+    local broken = {}
     for _, page in ipairs(pages()) do
       for line in io.lines(page) do
-        for target in line:gsub("`.-`", ""):gmatch("%]%(([%w_./-]+)[#)]") do
-          local path = (page:match("^.*/") or "") .. target
-          assert.is_truthy(lfs.attributes(path), page .. " links to " .. target)
+        for file, anchor in line:gsub("`.-`", ""):gmatch("%]%(([%w_./-]*)#?([^:)]*)%)") do
+          local path = file == "" and page or (page:match("^.*/") or "") .. file
+          if not (lfs.attributes(path) and (anchor == "" or anchors(path)[anchor])) then
+            broken[#broken + 1] = ("%s links to %s#%s"):format(page, file, anchor)
+          end
         end
       end
     end
+    assert.same({}, broken)
   end)
 end)

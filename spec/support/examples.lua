@@ -52,9 +52,11 @@ local function on_display(words)
 end
 
 --- Runs `main` as a LÖVE game for a few frames, among the examples' assets, and returns what it
---- printed. It has a window only if asked.
+--- printed. It has a window only if asked. It may require "lib.resman" too.
 function examples.run_love(main, window)
   local game = examples.copy()
+  game:mkdir("lib")
+  game:link("lib/resman", shell.root .. "/lua/resman")
   game:write("conf.lua", LOVE_CONF:format(tostring(window == true)))
   game:write("main.lua", main .. QUIT_SOON)
   local env = { XDG_DATA_HOME = folder().path, ALSOFT_DRIVERS = "null" }
