@@ -91,7 +91,7 @@ function Manager:_open_request(...)
   return handle, message or options, code
 end
 
----Gives a handle at once, while the resource loads in the background.
+---Gives a handle, while the resource loads in the background. Choosing a type may read the file.
 ---@param ... any as for `get`, then resman.RequestOptions
 ---@return resman.Handle? handle
 ---@return string? message
