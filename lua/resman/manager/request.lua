@@ -51,7 +51,7 @@ function Manager:get(type_name, name, values)
   return self:_get(false, type_name, name, values)
 end
 
----Gives a handle at once. A new resource stays unloaded until it is used.
+---Gives a handle. A new resource stays unloaded until it is used, unless a loader has asked for it.
 ---@param ... any as for `get`
 ---@return resman.Handle? handle
 ---@return string? message
