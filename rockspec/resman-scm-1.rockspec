@@ -2,7 +2,7 @@ rockspec_format = "3.0"
 package = "resman"
 version = "scm-1"
 
--- Build from a clone, with `luarocks make`.
+-- For `luarocks make`, in a clone. `make rock` writes a copy that names the repository.
 source = { url = "git+file://." }
 
 description = {
@@ -17,7 +17,7 @@ description = {
   labels = { "game", "love" },
 }
 
-supported_platforms = { "linux" }
+supported_platforms = { "linux", "macosx", "windows" }
 
 -- 5.1 stands for LuaJIT. argparse is not listed: the library works without it, and LuaRocks cannot
 -- see the system's copy, so it would make every build go online. The command asks for it by name.
@@ -32,8 +32,10 @@ build = {
     LUA_CFLAGS = "-I$(LUA_INCDIR)",
     INSTALL_CMOD = "$(LIBDIR)",
     INSTALL_LMOD = "$(LUADIR)",
-    INSTALL_BIN = "",
+    ROCK_BIN = "$(BINDIR)",
+    ROCK_TREE_BIN = "$(SCRIPTS_DIR)",
   },
-  install = { bin = { resman = "lua/resman/cli/main.lua" } },
+  -- A Windows module names the DLL that it takes Lua from.
+  platforms = { windows = { variables = { LUA_LIBS = "$(LUA_LIBDIR)/$(LUALIB)" } } },
   copy_directories = { "docs" },
 }
