@@ -9,12 +9,10 @@ end
 require("resman.support.interpret")
 require("resman.support.globals")()
 
-local add_types = require("resman.love.types")
 local backend = require("resman.gfx")
 local check = require("resman.support.check")
 local mount_game = require("resman.love.game_files")
 local checks = require("resman.gfx.params")
-local new_device = require("resman.love.device")
 local save_folder = require("resman.love.save_folder")
 
 ---@class resman.LoveOptions
@@ -38,6 +36,8 @@ end
 ---@param options resman.LoveOptions
 ---@return resman.Gfx
 local function add_backend(rm, options)
+  -- These need LuaJIT's FFI. Required here, they cannot hide the message of `check_love`.
+  local add_types, new_device = require("resman.love.types"), require("resman.love.device")
   local device = new_device(rm, options.filter)
   local gfx, kept = backend.attach(rm, device, options.filter)
   add_types(rm, kept, device, options.filter)

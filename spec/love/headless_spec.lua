@@ -1,5 +1,14 @@
 local examples = require("spec.support.examples")
 
+describe("outside LÖVE", function()
+  it("resman.love loads, and its calls name the back end for plain Lua", function()
+    local backend = require("resman.love")
+    for _, call in ipairs { backend.attach, backend.adopt } do
+      assert.error_matches(call, "works only inside LÖVE; plain Lua has resman.sdl", 1, true)
+    end
+  end)
+end)
+
 -- LÖVE loads the module that was built for LuaJIT.
 if not jit then
   return
