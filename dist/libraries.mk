@@ -28,6 +28,7 @@ SDL2.joined := src/SDL_list.c src/atomic/SDL_atomic.c src/stdlib/SDL_malloc.c sr
 SDL2.includes := include
 SDL2.defines := -include dist/config/SDL2/surfaces_only.h
 SDL2.flags = -I$(source)/src -fno-strict-aliasing
+SDL2.flags.SDL_stretch.c := -U__ARM_NEON
 SDL2.notices := LICENSE.txt
 
 # All formats but TIFF, AVIF and JPEG XL. It reads JPEG with stb_image, and resman reads PNG and GIF.
