@@ -124,17 +124,9 @@ static bool read_entries(struct zip_directory *directory, struct slice file, str
     return directory->count >= ending.count || fail_damaged(error);
 }
 
-/* Only the last ending may be that of a zip behind a prefix. An earlier one would be that of a zip
- * inside a damaged one. */
-static bool try_ending(struct zip_directory *directory, struct slice file, struct ending ending,
-                       bool is_last, struct error *error) {
-    if (ending.prefix > 0 && is_last && read_entries(directory, file, ending, error))
-        return true;
-    ending.prefix = 0;
-    return (!error->code || error->code == ERROR_INVALID) &&
-           read_entries(directory, file, ending, error);
-}
-
+/* A comment may hold another zip, so a zip that begins with the file is looked for first. Only the
+ * last ending may be that of a zip behind a prefix: an earlier one would belong to a zip that is
+ * stored in a damaged one. */
 bool zip_directory_read(struct zip_directory *directory, struct slice file, struct error *error) {
     uint8_t tail[END64_SIZE + LOCATOR_SIZE + END_SIZE + LONGEST_COMMENT];
     uint64_t tail_start = file.size > sizeof tail ? file.size - sizeof tail : 0;
@@ -142,22 +134,22 @@ bool zip_directory_read(struct zip_directory *directory, struct slice file, stru
     if (!read_at(file, tail_start, tail, (uint64_t)size, error))
         return false;
     int tried = 0;
-    bool may_be_empty = false;
+    struct ending last = {0};
     for (int64_t at = size - END_SIZE; at >= 0 && tried < MOST_ENDINGS_TRIED; at--) {
         if (!has_signature(tail + at, END_SIGNATURE))
             continue;
         struct ending ending = read_ending(tail, (size_t)at, tail_start);
-        bool is_last = tried++ == 0;
+        if (tried++ == 0)
+            last = ending;
         if (ending.count == 0 && ending.size == 0)
-            may_be_empty |= is_last;
-        else if (try_ending(directory, file, ending, is_last, error))
+            continue;
+        ending.prefix = 0;
+        if (read_entries(directory, file, ending, error))
             return true;
-        else if (error->code != ERROR_INVALID)
+        if (error->code != ERROR_INVALID)
             return false;
     }
-    if (may_be_empty)
-        return read_entries(directory, file, (struct ending){0}, error);
-    return tried > 0 ? fail_damaged(error)
+    return tried > 0 ? read_entries(directory, file, last, error)
                      : fail(error, ERROR_NOT_FOUND, "the zip's directory is missing");
 }
 
