@@ -35,7 +35,7 @@ SANITIZE_FLAGS := $(if $(SANITIZE),$(SANITIZE_$(SANITIZE)) -O1 -fno-omit-frame-p
 LANGUAGE_FLAGS := -Isrc -std=c11 -D_GNU_SOURCE -Wall -Wextra
 # A cache hit crosses five files. Builds that inject faults need the calls between files to stay.
 LTO ?= $(if $(SANITIZE)$(COVERAGE),,-flto=auto)
-CODE_FLAGS := -fPIC -fno-plt -fvisibility=hidden $(LTO)
+CODE_FLAGS := -fPIC $(if $(filter macos,$(TARGET_OS)),,-fno-plt) -fvisibility=hidden $(LTO)
 COMPILE = $(CC) $(LANGUAGE_FLAGS) $(CODE_FLAGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE_FLAGS)
 
 # LuaJIT unloads a module before older finalizers have called into it, unless it is `nodelete`.

@@ -55,7 +55,8 @@ libpng.debian := libpng1.6 1.6.39
 libpng.files := png*.c
 libpng.except := pngtest.c pngpread.c
 libpng.includes := .
-libpng.flags := -DPNG_ARM_NEON_OPT=0
+# Older releases of it and of zlib take a current Clang for that of Mac OS 9.
+libpng.flags := -DPNG_ARM_NEON_OPT=0 $(if $(filter macos-%,$(FOR)),-include math.h)
 libpng.uses := zlib
 libpng.prepare = cp $(source)/scripts/pnglibconf.h.prebuilt $(made)/pnglibconf.h
 libpng.notices := LICENSE
@@ -70,6 +71,7 @@ zlib.files := adler32.c compress.c crc32.c deflate.c inf*.c trees.c uncompr.c zu
 zlib.except := infback.c
 zlib.includes := .
 zlib.flags := -DHAVE_UNISTD_H
+zlib.flags.zutil.c := -Dfdopen=fdopen
 zlib.notices := zlib.h
 
 libdeflate.debian := libdeflate 1.14

@@ -3,6 +3,7 @@
 local busted = require("busted")
 local cleanup = require("spec.support.cleanup")
 local native = require("spec.native")
+require("spec.support.forget")
 local skip = require("spec.support.skip")
 
 local SECONDS_FOR_A_SPEC = 300

@@ -2,6 +2,7 @@
 -- that it requires are that commit's. Its argument is the path of the list of corrected specs.
 local busted = require("busted")
 require("spec.support.hooks")
+dofile(debug.getinfo(1, "S").source:match("^@(.*)released%.lua$") .. "forget.lua")
 
 -- What reaches inside resman was never promised to users. These files cannot run without doing so.
 local INTERNAL_FILES = {
