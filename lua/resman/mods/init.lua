@@ -63,7 +63,7 @@ end
 function Manager:load_mod(source, options)
   options = read_options(self, options)
   check.string(source, "the path")
-  return require("resman.mods.change").load_one(self, source, options)
+  return require("resman.mods.add").one(self, source, options)
 end
 
 ---Loads every folder and archive in a folder, each after those that it requires. A broken one is
@@ -76,7 +76,7 @@ end
 function Manager:load_mods(folder, options)
   options = read_options(self, options)
   check.string(folder, "the path")
-  return require("resman.mods.change").load_all(self, folder, options)
+  return require("resman.mods.add").folder(self, folder, options)
 end
 
 ---Lists the mods in a folder, and runs nothing.
@@ -110,7 +110,7 @@ function Manager:set_mods(list, options)
       check.misuse("item %d of the list must be a mod's path, or an entry of find_mods", count)
     end
   end
-  return require("resman.mods.change").set(self, sources, options)
+  return require("resman.mods.set")(self, sources, options)
 end
 
 ---A new list of the loaded mods, in load order.

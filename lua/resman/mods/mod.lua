@@ -2,6 +2,7 @@
 local check = require("resman.support.check")
 local failure = require("resman.support.failure")
 local manifests = require("resman.mods.manifest")
+local methods = require("resman.mods.methods")
 local script = require("resman.mods.script")
 local settings = require("resman.mods.settings")
 
@@ -25,16 +26,31 @@ local settings = require("resman.mods.settings")
 
 local mods = {}
 
+---Where the mod comes in `rm._mods`, or would come. That list is sorted by rank.
+---@param mod resman.LoadedMod
+---@return integer
+local function place_of(mod)
+  local all = mod.rm._mods
+  local low, high = 1, #all + 1
+  while low < high do
+    local middle = math.floor((low + high) / 2)
+    if all[middle].owner.rank < mod.owner.rank then
+      low = middle + 1
+    else
+      high = middle
+    end
+  end
+  return low
+end
+
 ---Takes away the mod alone.
 ---@param mod resman.LoadedMod
 function mods.remove(mod)
-  local rm = mod.rm
+  local rm, place = mod.rm, place_of(mod)
   mod.is_unloaded = true
-  for i = #rm._mods, 1, -1 do
-    if rm._mods[i] == mod then
-      rm._mods_by_id[mod.manifest.id] = nil
-      table.remove(rm._mods, i)
-    end
+  if rm._mods[place] == mod then
+    rm._mods_by_id[mod.manifest.id] = nil
+    table.remove(rm._mods, place)
   end
   if mod.run then
     script.stop(mod.run)
@@ -71,7 +87,7 @@ end
 function mods.new(rm, manifest, rank)
   local mod =
     { rm = rm, manifest = manifest, owner = { mod = manifest.id, rank = rank }, seen = {} }
-  mod.public = script.add_methods({}, function()
+  mod.public = methods.add({}, function()
     return mod.run
   end)
   function mod.public.unload()
@@ -84,27 +100,15 @@ function mods.new(rm, manifest, rank)
   return mod
 end
 
----Where the mod comes in `rm._mods`, or would come.
----@param mod resman.LoadedMod
----@return integer
-local function place_of(mod)
-  local all = mod.rm._mods
-  local place = #all + 1
-  while place > 1 and all[place - 1].owner.rank >= mod.owner.rank do
-    place = place - 1
-  end
-  return place
-end
-
 ---Mounts it just below its old mount, or else below the next mod.
 ---@param mod resman.LoadedMod
 ---@param manifest resman.Manifest
 ---@param level resman.Level
 local function mount(mod, manifest, level)
   local rm, old = mod.rm, mod.mount
-  local above = rm._mounts and rm._mounts[old] and old
-  for i = place_of(mod), #rm._mods do
-    above = above or rm._mounts[rm._mods[i].mount] and rm._mods[i].mount
+  local above, place = rm._mounts and rm._mounts[old] and old, place_of(mod)
+  while not above and rm._mods[place] do
+    above, place = rm._mounts[rm._mods[place].mount] and rm._mods[place].mount, place + 1
   end
   local options = { root = level.path, contained = true, owner = mod.owner, below = above }
   options.lacks_id_file = not level.marks["resources.json"]
@@ -186,6 +190,27 @@ function mods.update(mod, manifest, level, keeps_old)
     rm._sandboxes[mod.manifest.id] = mod.run.sandbox
   end
   return nil, failure.parse(result)
+end
+
+---@param rm resman.Manager
+---@return table<string, resman.LoadedMod> by the real path of its source
+function mods.by_path(rm)
+  local by_path = {}
+  for _, mod in ipairs(rm._mods) do
+    by_path[mod.real_path] = mod
+  end
+  return by_path
+end
+
+---@param rm resman.Manager
+---@param is_hopeless table<resman.LoadedMod, true> those to pass over
+---@return resman.LoadedMod? mod the first whose script must run again for other mods' sake
+function mods.find_outdated(rm, is_hopeless)
+  for _, mod in ipairs(rm._is_closed and {} or rm._mods) do
+    if not is_hopeless[mod] and script.is_outdated(mod.run) then
+      return mod
+    end
+  end
 end
 
 return mods

@@ -3,7 +3,28 @@
 local title = require("resman.mods.manifest").title
 local version = require("resman.mods.version")
 
+---The mods that come before the one whose turn it is.
+---@class resman.Lineup
+---@field list resman.Manifest[] in load order
+---@field by_id table<string, resman.Manifest>
+---@field opponents table<string, resman.Manifest[]> for an id, those with it under "conflicts"
+
 local order = {}
+
+---@return resman.Lineup
+function order.new_lineup()
+  return { list = {}, by_id = {}, opponents = {} }
+end
+
+---@param lineup resman.Lineup
+---@param manifest resman.Manifest
+function order.line_up(lineup, manifest)
+  lineup.list[#lineup.list + 1], lineup.by_id[manifest.id] = manifest, manifest
+  for _, relation in ipairs(manifest.conflicts) do
+    lineup.opponents[relation.id] = lineup.opponents[relation.id] or {}
+    table.insert(lineup.opponents[relation.id], manifest)
+  end
+end
 
 ---@param older resman.Manifest
 ---@param newer resman.Manifest
@@ -137,42 +158,38 @@ local function find_conflict(manifest, other)
 end
 
 ---@param manifest resman.Manifest
----@param earlier table<string, resman.Manifest>
+---@param earlier resman.Lineup
 ---@return string?
 local function find_any_conflict(manifest, earlier)
   for _, relation in ipairs(manifest.conflicts) do
-    local other = earlier[relation.id]
+    local other = earlier.by_id[relation.id]
     if other and version.is_in(relation.range, other.version) then
       local format = "mod.json: %s conflicts with %s, and %s is loaded"
       return format:format(title(manifest), spell(relation), title(other))
     end
   end
-  local first -- by id, so that the message does not depend on the order of `pairs`
-  for id, other in pairs(earlier) do
-    if other.conflicts[1] and (not first or id < first.id) and find_conflict(other, manifest) then
-      first = other
+  for _, other in ipairs(earlier.opponents[manifest.id] or {}) do
+    local relation = find_conflict(other, manifest)
+    if relation then
+      local format = "%s is loaded, which conflicts with %s, and this is %s"
+      return format:format(title(other), spell(relation), title(manifest))
     end
   end
-  return first
-    and ("%s is loaded, which conflicts with %s, and this is %s"):format(
-      title(first),
-      spell(find_conflict(first, manifest) --[[@as resman.Relation]]),
-      title(manifest)
-    )
 end
 
 ---Why a mod cannot load after these.
 ---@param manifest resman.Manifest
----@param earlier table<string, resman.Manifest> by id
+---@param earlier resman.Lineup
 ---@param skipped table<string, resman.Manifest> by id
 ---@return string? cause
 ---@return resman.Code? code
 function order.objection(manifest, earlier, skipped)
-  if earlier[manifest.id] then
-    return "a mod of that id is already loaded, from " .. earlier[manifest.id].source, "invalid"
+  local namesake = earlier.by_id[manifest.id]
+  if namesake then
+    return "a mod of that id is already loaded, from " .. namesake.source, "invalid"
   end
   for _, relation in ipairs(manifest.requires) do
-    local other, gone = earlier[relation.id], skipped[relation.id]
+    local other, gone = earlier.by_id[relation.id], skipped[relation.id]
     local cause = other and find_mismatch(relation, other)
     if not other then
       cause = spell(relation) .. ", which is not loaded"
@@ -188,12 +205,13 @@ end
 
 ---A warning for each optional mod that is there in a version which this one cannot use.
 ---@param manifest resman.Manifest
----@param earlier table<string, resman.Manifest> by id
+---@param earlier resman.Lineup
 ---@return string[]
 function order.unfit_options(manifest, earlier)
   local warnings = {}
   for _, relation in ipairs(manifest.optional) do
-    local mismatch = earlier[relation.id] and find_mismatch(relation, earlier[relation.id])
+    local other = earlier.by_id[relation.id]
+    local mismatch = other and find_mismatch(relation, other)
     warnings[#warnings + 1] = mismatch and "mod.json: it does without the optional mod " .. mismatch
   end
   return warnings

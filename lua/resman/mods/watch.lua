@@ -1,7 +1,7 @@
 -- Notices edits of mods' scripts and manifests. The manager's own watches follow names, and so see
 -- only the mod.lua that is on top; these files are looked at in turn instead.
-local change = require("resman.mods.change")
 local manifests = require("resman.mods.manifest")
+local reload = require("resman.mods.reload")
 
 ---@class resman.Look
 ---@field stamp? string|false of the file when it was last read; nil if it may change unseen
@@ -63,7 +63,7 @@ return function(rm)
     if mod.options.watch and rm._mounts[mod.mount] then
       local is_edited, count = look_at(mod)
       if is_edited then
-        return change.reload(rm, mod)
+        return reload(rm, mod)
       end
       files = files + count
       if files >= FILES_IN_A_POLL then
