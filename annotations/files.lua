@@ -129,6 +129,12 @@ function core.open_nested(name, within, key) end
 ---@return boolean
 function core.is_pack(mount) end
 
+--- Bytes that differ for a mount that is opened after the archive was replaced on disk. They are
+--- the same for all folders.
+---@param mount integer
+---@return string
+function core.archive_stamp(mount) end
+
 --- One of a pack's own entries, which no name reaches.
 ---@param mount integer
 ---@param name string

@@ -146,6 +146,14 @@ describe("versions", function()
   for range, expected in pairs({
     [">=1.2 <2"] = "1.2 1.2.7 1.10",
     [">= 1.2, < 2"] = "1.2 1.2.7 1.10",
+    [">=1.2<2"] = "1.2 1.2.7 1.10",
+    [">=1.x"] = "1.2 1.2.7 1.10 2",
+    ["<=1.2.x"] = "0.3.1 0.4 1.2 1.2.7",
+    [">1.X"] = "2",
+    ["!=1.*"] = "0.3.1 0.4 2",
+    ["^1.2.x"] = "1.2 1.2.7 1.10",
+    ["v1.x"] = "1.2 1.2.7 1.10",
+    [">=1.2-rc.1+b5 <V1.3"] = "1.2 1.2.7",
     [">1.2"] = "1.2.7 1.10 2",
     ["<=0.3.1"] = "0.3.1",
     ["1.2.0"] = "1.2",
@@ -168,7 +176,8 @@ describe("versions", function()
 
   it("fail a mod whose requirement is no range", function()
     local _, world = rig.game()
-    for _, range in ipairs({ "1", "=>1.0", "newest", ">=", "1.0 ||", "1.0 - 2.0" }) do
+    local slips = "1,=>1.0,newest,>=,1.0 ||,1.0 - 2.0,1.0-2.0,1.2+,1.2|1.3,1..2,1.2.,1.x.3,>=1.2;<2"
+    for range in slips:gmatch("[^,]+") do
       local json = ('{\n"requires": { "base": "%s" } }'):format(range)
       rig.fails("invalid", ('but base has "%s"'):format(range), world.mod({ ["mod.json"] = json }))
     end

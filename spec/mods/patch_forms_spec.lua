@@ -208,6 +208,16 @@ describe("a patch of an image", function()
   end)
 end)
 
+describe("a patch's ctx.name", function()
+  it("is the file's own spelling, however the file was asked for", function()
+    local rm = rig.game({ ["items/Sword.json"] = "{}" })
+    rm:patch("items/*.json", function(item, ctx)
+      item.name = ctx.name
+    end)
+    assert.equal("items/Sword.json", rm:get("Items/sword.json").value.name)
+  end)
+end)
+
 describe("a patch that matches no file", function()
   for name, nearest in pairs({
     ["items/swrod.json"] = "items/sword.json",

@@ -140,6 +140,9 @@ describe("the limits, at their defaults,", function()
     types = "mod:register('t' .. n, { load = print })",
     ["types that it takes away again"] = "mod:register('t' .. n, { load = print })()",
     ["tags, under pcall"] = "pcall(mod.register_tag, mod, 't' .. n, print)",
+    ["one type that it takes away again"] = "mod:register('t', { load = print })()",
+    ["one type, under pcall"] = "pcall(mod.register, mod, 't', { load = print })",
+    ["many under each name"] = "for _ = 1, 100 do mod:patch(n .. '*', print) end",
     globs = "mod:patch(n .. '*', print)",
     patches = "mod:patch(n .. '.json', print)",
   }) do
@@ -158,6 +161,7 @@ describe("the limits, at their defaults,", function()
   for title, body in pairs({
     tries = "ctx:try('t', name .. 'a') ctx:try('t', name .. 'b')",
     ["caught gets"] = "for n = 1, math.huge do pcall(ctx.get, ctx, 't', name .. '/' .. n) end",
+    links = "for n = 1, 2 do pcall(function() return ctx:link('t', name .. n).value end) end",
     requests = "for n = 1, #name < 40 and 2 or 0 do ctx:request('t', name .. n) end",
   }) do
     it("stop a mod whose loads branch without end, by " .. title .. " #plain", function()
@@ -168,6 +172,14 @@ describe("the limits, at their defaults,", function()
       assert(rm:get("a.json"))
     end)
   end
+
+  it("let a mod switch a loader on and off any number of times", function()
+    local _, world = rig.game()
+    assert(world.mod("function out.switch() return mod:register('t', { load = print }) end"))
+    for _ = 1, 1100 do
+      assert.is_nil(world.out.switch()())
+    end
+  end)
 
   it("leave a large tree that ends alone", function()
     local rm, world = rig.game()

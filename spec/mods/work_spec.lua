@@ -78,6 +78,13 @@ for _, threads in ipairs { 0, 2 } do
       rig.fails("limit", "mod_instructions", load(body:format(8)))
     end)
 
+    it("pays for each new state, so that an endless loop of calls ends soon", function()
+      start { mod_instructions = 2000000 }
+      local body = "for n = 1, math.huge do out.calls = n ctx:work(function() end) end"
+      rig.fails("limit", "mod_instructions", load(body))
+      assert.is_true(world.out.calls <= 101)
+    end)
+
     it("has its limits in the game's loader too, as a data file's function has", function()
       start(rig.LIMITS)
       world:write("data.lua", "return { f = function() return print == nil end }")

@@ -134,6 +134,11 @@ const struct source *vfs_source(const struct vfs *vfs, uint64_t id) {
     return mount ? mount->source : NULL;
 }
 
+struct stamp vfs_archive_stamp(const struct vfs *vfs, uint64_t id) {
+    const struct mount *mount = find_mount(vfs, id);
+    return mount && !mount->source->type->is_live ? mount->opened : (struct stamp){0};
+}
+
 void vfs_close(struct vfs *vfs, uint64_t id) {
     struct mount *mount = with_id(&vfs->attached, id);
     if (mount) {

@@ -74,6 +74,9 @@ void vfs_keep_on_top(struct vfs *vfs, uint64_t id);
 /* The source of a mount, attached or not. NULL for an unknown id. */
 const struct source *vfs_source(const struct vfs *vfs, uint64_t id);
 
+/* The stamp that a mount's archive had on disk when it was opened. Zero for a folder. */
+struct stamp vfs_archive_stamp(const struct vfs *vfs, uint64_t id);
+
 /* Removes a mount, attached or not. Does nothing for an unknown id. */
 void vfs_close(struct vfs *vfs, uint64_t id);
 

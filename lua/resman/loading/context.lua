@@ -76,16 +76,6 @@ function actions.list(rm, _, glob)
   return unwrap(rm:list(glob))
 end
 
----@param rm resman.Manager
----@param record resman.Record
-function actions.link(rm, record, ...)
-  local type_name, name, values = identify.read_arguments(rm, ...)
-  local handle = unwrap(identify.open(rm, type_name, name, values, false, true))
-  record.links = record.links or {}
-  table.insert(record.links, handle)
-  return handle
-end
-
 ---Passes on the outcome of asking for a dependency. If a mod has asked, it counts towards a limit.
 ---@param rm resman.Manager
 ---@param handle resman.Handle?
@@ -94,6 +84,16 @@ local function counted(rm, handle, ...)
     weigh_branch(rm._core, handle)
   end
   return handle, ...
+end
+
+---@param rm resman.Manager
+---@param record resman.Record
+function actions.link(rm, record, ...)
+  local type_name, name, values = identify.read_arguments(rm, ...)
+  local handle = unwrap(identify.open(rm, type_name, name, values, false, true))
+  record.links = record.links or {}
+  table.insert(record.links, handle)
+  return counted(rm, handle)
 end
 
 ---@param rm resman.Manager

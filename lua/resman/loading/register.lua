@@ -86,6 +86,16 @@ local function apply_change(rm, loader, has_a_say)
   end
 end
 
+---Reloads what a loader has made, alone or through `ctx:next`, and what it may have failed.
+---@param rm resman.Manager
+---@param loader resman.Loader
+local function reload_work_of(rm, loader)
+  apply_change(rm, loader, function(handle, record)
+    return handle.state ~= "loaded"
+      or record ~= nil and (record.loader == loader or (record.behind or {})[loader] == true)
+  end)
+end
+
 ---@param rm resman.Manager
 ---@param loader resman.Loader
 local function remove(rm, loader)
@@ -95,10 +105,7 @@ local function remove(rm, loader)
   end
   table.remove(loaders, loader.index)
   rm._loaders[loader.type] = loaders[1] and loaders
-  apply_change(rm, loader, function(handle, record)
-    return handle.state ~= "loaded"
-      or record ~= nil and (record.loader == loader or (record.behind or {})[loader] == true)
-  end)
+  reload_work_of(rm, loader)
 end
 
 ---Adds a loader without checking its definition, which may have fields that `register` refuses.
@@ -205,6 +212,18 @@ function Manager:_order_loaders()
   end
   for loader, passed in pairs(passings) do
     note_passing(self, loader, passed)
+  end
+end
+
+---Reloads what the loaders of these owners have made.
+---@param owners table<resman.Owner, true>
+function Manager:_rerun_loaders(owners)
+  for _, loaders in pairs(self._loaders) do
+    for _, loader in ipairs(loaders) do
+      if owners[loader.owner] then
+        reload_work_of(self, loader)
+      end
+    end
   end
 end
 

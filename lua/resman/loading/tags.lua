@@ -63,6 +63,16 @@ function Manager:_order_tags()
   end
 end
 
+---Reloads the sprites that have a tag which one of these owners handles.
+---@param owners table<resman.Owner, true>
+function Manager:_rerun_tags(owners)
+  for tag, entries in pairs(self._tags or {}) do
+    if entries[1] and owners[entries[#entries].owner] then
+      self._core.set_tag("tag", tag, true)
+    end
+  end
+end
+
 ---@param record table of the sprite's load
 ---@param tag string
 ---@param node resman.Node

@@ -10,6 +10,7 @@ local caller = require("resman.mods.caller")
 ---@field package snapshots? table<resman.ModRun, resman.Snapshot> of its imports, while it starts
 ---@field package changed? resman.ModRun[] the runs whose exports it has changed
 ---@field package is_changed? boolean by an importer
+---@field package has_new_change? boolean since the last `exports.take_affected`
 ---@field package is_spoiled? boolean by an importer that has stopped since
 ---@field package has_strays? boolean from an importer that failed half-way
 
@@ -100,7 +101,7 @@ end
 ---@param is_met table<resman.ModRun, true>
 local function note_change(run, other, is_met)
   if not is_met[other] then
-    is_met[other], other.is_changed = true, true
+    is_met[other], other.is_changed, other.has_new_change = true, true, true
     table.insert(run.changed, other)
     for _, further in pairs(other.imports) do
       if further then
@@ -155,6 +156,23 @@ end
 ---@return boolean
 function exports.are_fresh(run)
   return not (run.has_strays or exports.are_spoiled(run))
+end
+
+---The mods whose loaders, tags and patches may give other results than before: those whose exports
+---a script has changed since the last call, and all that import them.
+---@param loaded resman.LoadedMod[] in load order
+---@return table<resman.Owner, true>
+function exports.take_affected(loaded)
+  local owners = {}
+  for _, mod in ipairs(loaded) do
+    owners[mod.owner], mod.run.has_new_change = mod.run.has_new_change, nil
+    for _, other in pairs(mod.run.imports) do
+      if other and owners[other.mod.owner] then
+        owners[mod.owner] = true
+      end
+    end
+  end
+  return owners
 end
 
 return exports

@@ -28,6 +28,7 @@ local unwrap = failure.unwrap
 ---@field sums table<string, string|false> of the files that were looked for; see `manifest.sum`
 ---@field levels resman.Level[]
 ---@field mount? integer opened, until a mod takes it over or `manifest.close` is called
+---@field stamp? string from `core.archive_stamp`
 ---@field warnings string[] which fail the mod under `strict`
 ---@field remarks string[] warnings that never do
 ---@field problem? string why it cannot be loaded
@@ -70,6 +71,7 @@ end
 ---@param found resman.Manifest
 local function read_files(core, found)
   found.mount = unwrap(core.open_mount(found.source, true))
+  found.stamp = core.archive_stamp(found.mount)
   found.levels = unwrap(wrapper.survey(core, found.mount, true))
   local level = found.levels[#found.levels]
   local function read(name, may_be_there)

@@ -136,6 +136,17 @@ local function publish(mod, manifest)
   end
 end
 
+---False after the player has updated a mod, or its ids were edited. It is then mounted anew, which
+---reloads its files even if the manager does not watch them.
+---@param old resman.Manifest
+---@param new resman.Manifest
+---@return boolean
+local function has_same_files(old, new)
+  return old.version == new.version
+    and old.stamp == new.stamp
+    and old.sums["resources.json"] == new.sums["resources.json"]
+end
+
 ---@param mod resman.LoadedMod
 ---@param manifest resman.Manifest
 ---@param level resman.Level
@@ -146,7 +157,7 @@ local function renew(mod, manifest, level, keeps_old)
   local is_mounted = old ~= nil
     and mod.rm._mounts[mod.mount] ~= nil
     and mod.level.path == level.path
-    and mod.manifest.sums["resources.json"] == manifest.sums["resources.json"]
+    and has_same_files(mod.manifest, manifest)
   if is_mounted and script.is_current(old, manifest) then
     mod.level = level
     return false

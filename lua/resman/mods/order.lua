@@ -177,6 +177,20 @@ local function find_any_conflict(manifest, earlier)
   end
 end
 
+---Ids are often typed from a mod's title, and so differ only in capitals, spaces or punctuation.
+---@param id string
+---@param earlier resman.Lineup
+---@return string
+local function hint(id, earlier)
+  local letters = id:lower():gsub("[%s%p]", "")
+  for _, other in ipairs(earlier.list) do
+    if other.id:lower():gsub("[%s%p]", "") == letters then
+      return ("; did you mean '%s'?"):format(other.id)
+    end
+  end
+  return ""
+end
+
 ---Why a mod cannot load after these.
 ---@param manifest resman.Manifest
 ---@param earlier resman.Lineup
@@ -193,7 +207,8 @@ function order.objection(manifest, earlier, skipped)
     local cause = other and find_mismatch(relation, other)
     if not other then
       cause = spell(relation) .. ", which is not loaded"
-      cause = gone and ("%s: %s was skipped"):format(cause, title(gone)) or cause
+      cause = gone and ("%s: %s was skipped"):format(cause, title(gone))
+        or cause .. hint(relation.id, earlier)
     end
     if cause then
       return "mod.json: it requires the mod " .. cause, "not_found"

@@ -1,5 +1,6 @@
 -- A *pass* is one call's way through its mods, in load order. Each mod has a turn, at which it is
 -- loaded, kept or skipped. add.lua, set.lua and reload.lua each make such a pass.
+local exports = require("resman.mods.exports")
 local find = require("resman.mods.find")
 local manifests = require("resman.mods.manifest")
 local mods = require("resman.mods.mod")
@@ -43,6 +44,18 @@ function passes.come_after(pass, mod)
   add_below(pass, mod.level)
 end
 
+---Say that a script has added an item to a base mod's list, and a patch of the base mod's copies
+---that list into a file. The patch is still the same, so nothing else would reload the file.
+---@param rm resman.Manager
+local function reload_users_of_exports(rm)
+  local owners = exports.take_affected(rm._mods)
+  if next(owners) then
+    rm:_rerun_loaders(owners)
+    rm:_rerun_tags(owners)
+    rm:_rerun_patches(owners)
+  end
+end
+
 ---Calls `action` with a new pass, and cleans up however that ends.
 ---@param rm resman.Manager
 ---@param options resman.ModOptions
@@ -73,6 +86,7 @@ function passes.run(rm, options, is_setting, action, ...)
   if not ok then
     error(problem, 0)
   elseif not (was_changing or rm._is_closed) then
+    reload_users_of_exports(rm)
     rm:_warn_of_idle_patches()
   end
   return pass

@@ -20,7 +20,7 @@ local settings = require("resman.mods.settings")
 ---@field is_stopped? boolean
 ---@field undos table<function, true>
 ---@field counts table<string, integer> of the additions in force, by name
----@field names table<string, integer> how many names it has ever added to, by kind
+---@field totals table<string, integer> how many count towards the limit, by kind
 ---@field modules table<string, { value: any }> by file; without a value while one runs
 ---@field sums table<string, string|false> of the own files that it has read
 ---@field listings table<string, string> what each glob gave while it started
@@ -35,7 +35,7 @@ local script = {}
 function script.prepare(mod, manifest)
   local given = mod.options.settings and mod.options.settings[manifest.id]
   local run = { rm = mod.rm, mod = mod, manifest = manifest, env = {} }
-  run.undos, run.counts, run.names, run.modules = {}, {}, {}, {}
+  run.undos, run.counts, run.totals, run.modules = {}, {}, {}, {}
   run.sums, run.listings, run.imports = {}, {}, {}
   run.settings = settings.merge(mod.rm, manifest.settings, given)
   for name, value in pairs(mod.options.env or {}) do

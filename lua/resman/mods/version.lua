@@ -79,24 +79,36 @@ local ADMITS = {
   ["!="] = { older = true, newer = true },
 }
 
+---Whether a range may name a version so. Anything else is a slip, or another tool's notation, such
+---as "1.2+" for "at least 1.2"; to take it for a version would give a wrong answer in silence.
+---@param text string
+---@return boolean
+local function is_bound(text)
+  local without_build = text:gsub("%+%w[%w.-]*$", "")
+  return without_build:find("^v?%d[%w._-]*$") ~= nil and not (text .. "."):find("%.x?%.")
+end
+
 ---@param term string as in ">=1.2"
 ---@param actual resman.Version.Parts
 ---@return boolean? holds nil if the term makes no sense
 local function test(term, actual)
-  local operator, text = term:match("^([<>=!^~]*)(.*)$")
-  local series = operator == "" and text:match("^([%d.]-)%.[xX*][.xX*]*$")
+  local operator, text = term:lower():match("^([<>=!^~]*)(.*)$")
+  local series = text:match("^(v?[%d.]-)%.[x*][.x*]*$")
   local bound = parse(series or text)
   local holds
   if term == "*" then
     return true
-  elseif not bound[1] or term:find("^%d+$") then -- "1" could mean 1.0, 1.x, or at least 1
+  elseif not is_bound(series or text) then
     return nil
-  elseif series or operator == "~" then
-    holds = is_in_series(actual, bound, series and #bound or 2)
+  elseif term:find("^%d+$") or term:find("^[%d.]+%-%d+%.%d") then
+    return nil -- "1" could mean 1.0, 1.x or at least 1, and "1.0-2.0" all between the two
+  elseif operator == "~" then
+    holds = is_in_series(actual, bound, 2)
   elseif operator == "^" then
     holds = is_in_series(actual, bound, bound[1] ~= 0 and 1 or bound[2] ~= 0 and 2 or 3)
   elseif ADMITS[operator] then
-    local difference = compare(actual, bound)
+    local difference = series and is_in_series(actual, bound, #bound) and 0
+      or compare(actual, bound)
     holds = ADMITS[operator][difference < 0 and "older" or difference > 0 and "newer" or "same"]
   else
     return nil
@@ -109,7 +121,8 @@ end
 ---@return boolean? is_in
 local function evaluate(range, actual)
   local parts, is_in = parse(actual), false
-  for alternative in (range:gsub("([<>=^~])%s+", "%1") .. "||"):gmatch("(.-)||") do
+  range = range:gsub("([<>=^~])%s+", "%1"):gsub("([%w*])([<>!])", "%1 %2")
+  for alternative in (range .. "||"):gmatch("(.-)||") do
     local all_hold, count = true, 0
     for term in alternative:gmatch("[^%s,]+") do
       local holds = test(term, parts)

@@ -9,7 +9,7 @@ local unwrap = failure.unwrap
 
 ---What a patch is given beside the data. All that it reads is a dependency of the file's reader.
 ---@class resman.PatchContext: resman.Context
----@field name string of the file
+---@field name string of the file, as its mount spells it
 
 ---@alias resman.ReadDocument
 ---| fun(rm: resman.Manager, kind: string, name: string, with_order: boolean?): any, any
@@ -45,8 +45,9 @@ local function new_context(record, patching)
       end
       or nil
   end
+  local is_found, spelling = record.core.peek_file(patching.file)
   return setmetatable(
-    { name = patching.file },
+    { name = is_found and spelling or patching.file },
     { __index = find_method, __metatable = "a context" }
   )
 end

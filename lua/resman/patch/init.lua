@@ -237,6 +237,18 @@ function Manager:_order_patches()
   end
 end
 
+---Reloads the files that these owners patch.
+---@param owners table<resman.Owner, true>
+function Manager:_rerun_patches(owners)
+  for _, list in pairs(self._patches or NONE) do
+    for _, patch in ipairs(list) do
+      for tag in pairs(owners[patch.owner] and patch.tags or NONE) do
+        announce(self, tag, patch.as)
+      end
+    end
+  end
+end
+
 ---The patches for a load that reads a file as that kind. It reloads when they change.
 ---@param kind "text"|"json"|"xml"|"image"
 ---@param file string normalised

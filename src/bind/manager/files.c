@@ -365,6 +365,12 @@ static int files_is_pack(struct call *call) {
     return 1;
 }
 
+static int files_archive_stamp(struct call *call) {
+    struct stamp stamp = vfs_archive_stamp(manager_vfs(call->manager), optional_mount(call->L, 1));
+    lua_pushlstring(call->L, (const char *)&stamp, sizeof stamp);
+    return 1;
+}
+
 static int files_patch_base(struct call *call) {
     const struct source *source =
         vfs_source(manager_vfs(call->manager), optional_mount(call->L, 1));
@@ -449,6 +455,7 @@ const struct binding file_bindings[] = {
     {"open_bytes", .guarded = files_open_bytes},
     {"open_nested", .guarded = files_open_nested},
     {"is_pack", .guarded = files_is_pack},
+    {"archive_stamp", .guarded = files_archive_stamp},
     {"patch_base", .guarded = files_patch_base},
     {"read_pack_entry", .guarded = files_read_pack_entry},
     {"attach_mount", .guarded = files_attach_mount},

@@ -9,6 +9,7 @@
 #include "bind/object.h"
 #include "os/clock.h"
 
+#include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +20,7 @@ enum {
     /* The game's work is free but for fees, which make an endless loop of calls into it end. */
     FEE_SAMPLES = 64, /* this many of the game's in a row count */
     FEE_TO_RESUME = 2000,
+    FEE_TO_BRANCH = 20000,     /* for a new Lua state; but at most a hundredth of the limit */
     STEPS_A_SECOND = 25000000, /* far slower than any interpreter, so only C calls pay by time */
     BYTES_A_STEP = 256,        /* filling memory is work too */
     LARGE = 64 << 10,  /* so many new bytes are sampled at once, while their owner still runs */
@@ -360,6 +362,7 @@ void meter_join(lua_State *L, const struct meter *branch) {
     if (!trunk || trunk->verdict)
         return;
     trunk->steps += branch->steps - branch->steps_at_start;
+    trunk->steps += fmin(FEE_TO_BRANCH, trunk->most_steps / 100);
     if (!branch->verdict)
         return;
     trunk->verdict = branch->verdict;
