@@ -7,8 +7,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/syscall.h>
+#endif
 
 static mode_t mode_of(const struct draft *draft) {
     return draft->kind == DRAFT_SECRET ? 0600 : 0666;
