@@ -41,6 +41,21 @@ describe("a TGA's palette", function()
     assert.same({ 10, 10, 10, 10 }, alphas("09", "\255\0\10\200", "\131\2"))
   end)
 
+  it("has one bit of alpha in 16, if the header says so", function()
+    local function pixels(descriptor)
+      local file =
+        bytes("00 01 01 0000 0200 10 00000000 0200 0100 08" .. descriptor .. "0000 0080 0001")
+      return assert(load("a.tga", file)):pixels()
+    end
+    assert.equal(bytes("00000000 000000ff"), pixels("21"))
+    assert.equal(bytes("000000ff 000000ff"), pixels("20"))
+  end)
+
+  it("starts at the index that the header gives", function()
+    local file = bytes("00 01 01 fe00 0200 20 00000000 0200 0100 08 28 01020304 05060708 fffe")
+    assert.equal(bytes("07060508 03020104"), assert(load("a.tga", file)):pixels())
+  end)
+
   it("is opaque if every alpha was left at zero", function()
     assert.same({ 255, 255, 255, 255 }, alphas("01", "\0\0\0\0", "\0\1\2\3"))
   end)

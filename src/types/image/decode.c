@@ -1,11 +1,11 @@
 #include "types/image/decode.h"
 
-#include "base/binary.h"
 #include "os/thread.h"
 #include "types/image/image_format.h"
 #include "types/image/png_chunks.h"
 #include "types/image/png_general.h"
 #include "types/image/screening.h"
+#include "types/image/tga.h"
 
 #include <string.h>
 
@@ -72,27 +72,6 @@ static SDL_Surface *expand(SDL_Surface *narrow) {
             to[x] = colors[from[x]];
     }
     return rgba;
-}
-
-/* SDL_image keeps none of the alpha in a TGA's palette, but for making one entry a colour key. */
-static void restore_tga_alpha(SDL_Surface *surface, const struct buffer *file) {
-    enum {
-        HEADER_BYTES = 18,
-        INDEXED = 1, /* among the image's type, with or without compression */
-    };
-    const uint8_t *header = file->bytes;
-    size_t count = little_endian(header + 5, 2), first = HEADER_BYTES + (size_t)header[0];
-    SDL_Palette *palette = surface->format->palette;
-    if (!palette || (header[2] & 7) != INDEXED || header[7] != 32 ||
-        first + count * PIXEL_BYTES > file->size)
-        return;
-    const uint8_t *alphas = file->bytes + first + ALPHA;
-    bool has_alpha = false; /* a writer that has no use for it leaves zeros */
-    for (size_t i = 0; i < count; i++)
-        has_alpha |= alphas[i * PIXEL_BYTES] != 0;
-    sdl.SDL_SetColorKey(surface, SDL_FALSE, 0);
-    for (size_t i = 0; i < count && i < (size_t)palette->ncolors; i++)
-        palette->colors[i].a = has_alpha ? alphas[i * PIXEL_BYTES] : 255;
 }
 
 /* SDL's own conversion of a colour key crashes if memory runs out. */
@@ -184,7 +163,7 @@ bool decode_with_library(struct decoded *decoded, const struct buffer *file, con
     if (surface && !pixels_check_size(surface->w, surface->h, max_pixels, name, error))
         return false;
     if (surface && is(format, "TGA"))
-        restore_tga_alpha(surface, file);
+        tga_mend_palette(surface, file);
     surface = decoded->surface = surface ? to_rgba(surface) : NULL;
     if (!surface)
         return fail_as_decoder_did(format, name, error);
