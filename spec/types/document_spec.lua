@@ -286,6 +286,7 @@ describe("a slip of typing in XML", function()
     for xml, hint in pairs {
       ['<a b="Salt & Pepper"/>'] = "write a & as &amp;",
       ["<a>R&D now</a>"] = "write a & as &amp;",
+      ["<a>R&D</a>"] = "write a & as &amp;",
       ['<a b="?x=1&y=2"/>'] = "write a & as &amp;",
       ["<a>&nbsp;</a>"] = "XML knows only &amp;",
       ['<a b="1 < 2"/>'] = "as &lt;",

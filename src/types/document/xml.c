@@ -200,13 +200,13 @@ static const char *hint(enum XML_Error code, const char *text, size_t at) {
         return "";
     if (at >= 2 && memcmp(text + at - 2, "--", 2) == 0)
         return " (a comment cannot have -- inside)";
-    if (text[at] == '<' || (text[at - 1] == '<' && text[at]))
-        return " (write a < in text or in a value as &lt;, and close each tag and quote)";
     size_t word = at;
     while (word > 0 && !strchr(" \t\r\n&<>=\"';", text[word - 1]))
         word--;
     if (word > 0 && text[word - 1] == '&')
         return " (write a & as &amp;)";
+    if (text[at] == '<' || (text[at - 1] == '<' && text[at]))
+        return " (write a < in text or in a value as &lt;, and close each tag and quote)";
     return text[at - 1] == '=' ? " (put the attribute's value in quotes)" : "";
 }
 
