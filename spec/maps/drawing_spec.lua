@@ -157,6 +157,14 @@ describe("gfx.draw_objects", function()
     end
   end)
 
+  it("goes down the screen on an isometric map, as the editor does", function()
+    local things =
+      '<objectgroup><object gid="1" x="9" y="1"/><object gid="2" x="1" y="5"/></objectgroup>'
+    local gfx, quads = recorder()
+    gfx.draw_objects(load(things, { orientation = "isometric" }), 1, 20, 20)
+    assert.same({ 2, 1 }, fields(quads, "gid"))
+  end)
+
   it("follows what the game moves, adds and removes", function()
     local map = load(THINGS)
     local objects = map:layer("things").objects

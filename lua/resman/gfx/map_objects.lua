@@ -1,4 +1,5 @@
--- Draws the tile objects of Tiled's object layers, and the tiles of LDtk's entities.
+-- Draws an object layer: Tiled's tile objects here, and LDtk's entities through map_entities.lua.
+local entity_drawer = require("resman.gfx.map_entities")
 local grids = require("resman.gfx.map_grid")
 local value = require("resman.formats.map.value")
 
@@ -6,6 +7,10 @@ local abs, max, min = math.abs, math.max, math.min
 
 ---@class resman.MapLayer
 ---@field _order? integer[] of its objects from the top down, as they were last drawn
+
+---Sets the tint for an object, and gives the texture of its image. It gives nil if there is none
+---yet, or if nothing within `reach` of `x`, `y` is in view.
+---@alias resman.PrepareObject fun(object, image, x: number, y: number, reach: number): any
 
 -- Where in a tile its object's x and y are, as fractions of its width and height.
 local ALIGNMENTS = {
@@ -22,25 +27,30 @@ local ALIGNMENTS = {
 
 local NONE = {}
 
-local sorted = NONE ---@type resman.MapObject[]
+-- What `is_higher` compares, so that sorting makes no closure. On a map that is not seen straight
+-- on, an object's x moves it down the screen too, by `slope` times as much as its y does.
+local sorted, slope = NONE, 0 ---@type resman.MapObject[], number
 
 ---@param a integer
 ---@param b integer
 ---@return boolean
 local function is_higher(a, b)
-  return sorted[a].y < sorted[b].y or sorted[a].y == sorted[b].y and a < b
+  local a_down, b_down = sorted[a].y + sorted[a].x * slope, sorted[b].y + sorted[b].x * slope
+  return a_down < b_down or a_down == b_down and a < b
 end
 
 ---A game may move, add and remove objects, so the order is checked at each draw.
+---@param map resman.Map
 ---@param layer resman.MapLayer
 ---@return integer[]
-local function top_down(layer)
+local function top_down(map, layer)
   if not layer._order or #layer._order > #layer.objects then
     layer._order = {}
   end
   local order, is_sorted = layer._order, true
   ---@cast order -nil
-  sorted = layer.objects
+  local project = grids[map.orientation].project
+  sorted, slope = layer.objects, select(2, project(map, 1, 0)) / select(2, project(map, 0, 1))
   for i = 1, #sorted do
     order[i] = order[i] or i
     is_sorted = is_sorted and (i == 1 or is_higher(order[i - 1], order[i]))
@@ -52,20 +62,6 @@ local function top_down(layer)
   return order
 end
 
----One of the three stretches of a nine-slice, along one axis.
----@param slice integer 1 to 3
----@param length number of the whole
----@param before number the borders
----@param after number
----@return number start
----@return number length
-local function slice_of(slice, length, before, after)
-  if slice == 2 then
-    return before, length - before - after
-  end
-  return slice == 1 and 0 or length - after, slice == 1 and before or after
-end
-
 ---@param painter resman.Painter
 ---@param brush resman.Brush
 ---@param scene resman.Scene
@@ -73,18 +69,18 @@ end
 return function(painter, brush, scene)
   local left, top, right, bottom, image, texture
 
-  ---Gets ready to draw an object, unless it is too far from the view.
-  ---@param object resman.MapObject
-  ---@return boolean
+  ---@type resman.PrepareObject
   local function prepare(object, shown_image, x, y, reach)
     if x + reach < left or x - reach > right or y + reach < top or y - reach > bottom then
-      return false
+      return nil
     elseif shown_image ~= image then
       image, texture = shown_image, painter.texture(shown_image)
     end
     painter.tint(scene.r, scene.g, scene.b, scene.a * max(0, min(1, object.opacity or 1)))
-    return texture ~= nil
+    return texture
   end
+
+  local draw_entity = entity_drawer(brush, scene, prepare)
 
   ---@param object resman.MapObject
   local function draw_tile_object(object)
@@ -120,58 +116,11 @@ return function(painter, brush, scene)
     end
   end
 
-  ---The corners are drawn once, and the rest over and over.
-  ---@param tile resman.TileRect
-  ---@param borders integer[]
-  local function draw_slices(tile, borders, x, y, w, h)
-    local scale = scene.scale
-    for row = 1, 3 do
-      local v, vh = slice_of(row, tile.h, borders[1], borders[3])
-      local at_y, height = slice_of(row, h, borders[1] * scale, borders[3] * scale)
-      for column = 1, 3 do
-        local u, uw = slice_of(column, tile.w, borders[4], borders[2])
-        local at_x, width = slice_of(column, w, borders[4] * scale, borders[2] * scale)
-        brush:dip(texture, tile.x + u, tile.y + v, uw, vh)
-        brush:confine(x + at_x, y + at_y, x + at_x + width, y + at_y + height)
-        brush:fill(x + at_x, y + at_y, uw * scale, vh * scale, true, true)
-      end
-    end
-  end
-
-  ---@param object resman.MapObject
-  local function draw_entity(object)
-    local tile, look, scale = object.tile, object._look, scene.scale
-    ---@cast tile -nil
-    ---@cast look -nil
-    local x, y = scene.x + object.x * scale, scene.y + object.y * scale
-    local w, h, mode = object.w * scale, object.h * scale, look.definition.mode
-    local across, down = scale, scale
-    if mode == "Stretch" then
-      across, down = w / tile.w, h / tile.h
-    elseif mode == "FitInside" or mode == "Cover" then
-      across = (mode == "Cover" and max or min)(w / tile.w, h / tile.h)
-      down = across
-    end
-    local shown_w, shown_h = tile.w * across, tile.h * down
-    if not prepare(object, look.image, x, y, max(w, h, shown_w, shown_h)) then
-      return
-    elseif mode == "NineSlice" then
-      return draw_slices(tile, look.definition.borders, x, y, w, h)
-    end
-    local slack = mode == "FullSizeUncropped" and math.huge or 0
-    brush:dip(texture, tile.x, tile.y, tile.w, tile.h)
-    brush:confine(x - slack, y - slack, x + w + slack, y + h + slack)
-    if mode == "Repeat" then
-      return brush:fill(x, y, shown_w, shown_h, true, true)
-    end
-    x, y = x + (w - shown_w) * object.pivot_x, y + (h - shown_h) * object.pivot_y
-    brush:stamp(x, y, shown_w, shown_h)
-  end
-
   return function(layer)
     left, top, right, bottom = painter.visible()
     image = nil
-    local objects, order = layer.objects, layer.draw_order == "topdown" and top_down(layer)
+    local objects = layer.objects
+    local order = layer.draw_order == "topdown" and top_down(scene.map, layer)
     for i = 1, #objects do
       local object = objects[order and order[i] or i]
       if object.visible and object.gid then

@@ -21,6 +21,7 @@ local COMPILED = {
   ["gfx.draw"] = true,
   ["gfx.map"] = true,
   ["gfx.map_brush"] = true,
+  ["gfx.map_entities"] = true,
   ["gfx.map_grid"] = true,
   ["gfx.map_objects"] = true,
   ["gfx.map_placed"] = true,
