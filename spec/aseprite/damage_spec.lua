@@ -70,6 +70,8 @@ describe("a damaged Aseprite file", function()
     past("image_pixels", 2 ^ 28, { { ase.tileset(0, 2 ^ 32 - 1, 65535, 65535, "") } })
     past("cells", 2, { {}, {}, {} })
     past("steps", 99, { { ase.tags { { "t", 0, 0, 0, 65535 } } } })
+    local tags = { ase.tags { { "a", 0, 0, 0, 60 }, { "b", 0, 0, 0, 60 } } }
+    fails("limit", "frameTags[1]", rig.sprite({ tags }, nil, { limits = { steps = 99 } }))
     local groups = { layer("g", { group = true }), layer("g", { group = true, level = 1 }) }
     local nested = { groups[1], groups[2], layer("a", { level = 2 }), cel(2, "RRRR") }
     past("nesting", 1, { nested })

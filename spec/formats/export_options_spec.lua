@@ -29,6 +29,43 @@ local function assert_plays(expected, sprite, world)
   assert.same({}, world.log)
 end
 
+describe("an Aseprite export with an Item Filename of its own", function()
+  local function load_named(names, last_of_tag, app)
+    local frames = exports.cells(#names)
+    for i, name in ipairs(names) do
+      frames[i].name = name
+    end
+    local meta = ([["app": "%s", "image": "sheet.png",
+      "layers": [{ "name": "Layer 1" }, { "name": "Layer 12" }, { "name": "a" }, { "name": "b" }],
+      "frameTags": [{ "name": "a", "from": 0, "to": %d }] ]]):format(
+      app or "https://www.aseprite.org/",
+      last_of_tag
+    )
+    local rm, world = sprites.manager { ["a.json"] = exports.json("array", frames, meta) }
+    local sprite, message, code = rm:sprite("a.json")
+    return sprite, message or world, code
+  end
+
+  it("fails if its names are of several layers", function()
+    local names = { "Layer 1_0", "Layer 1_1", "Layer 12_0", "Layer 12_1" }
+    fails("invalid", '"Layer 1" and "Layer 12"; export it without "Split', load_named(names, 1))
+    assert_plays({ a = "0 1" }, load_named({ "a0", "a1", "b0", "b1" }, 1))
+    assert_plays({ a = "0 1" }, load_named(names, 1, "another"))
+  end)
+
+  it("fails if they skip a frame that a tag needs", function()
+    local names = { "h_01.png", "h_02.png", "h_04.png", "h_05.png" }
+    fails("invalid", "Ignore Empty", load_named(names, 2))
+    assert_plays({ a = "0 1" }, load_named(names, 1))
+    assert_plays({ a = "0 1 2" }, load_named(names, 2, "another"))
+  end)
+
+  it("warns if a tool has sorted them", function()
+    local sprite, world = load_named({ "h_1", "h_10", "h_2" }, 2)
+    assert.truthy(sprite and world:logged('"h_2" plays after "h_10"'))
+  end)
+end)
+
 describe("an Aseprite export", function()
   it("made with Split Tags has each tag's own frames", function()
     local names = { "h #all 0", "h #all 1", "h #all 2", "h #a #b 0", "h #a #b 1", "h #hit 2" }
@@ -157,6 +194,12 @@ describe("an atlas", function()
     assert.error_matches(function()
       atlas:frame("a", { pivto = true })
     end, "pivto")
+  end)
+
+  it("warns of a pivot that is no point", function()
+    local rm, world = manager { ["ui/a.json"] = single("1.png", entry("a", '"pivot": [0.5, 1]')) }
+    assert.equal(0, rm:get("ui/a.json"):frame("a", { pivot = true }).ox)
+    assert.truthy(world:logged('the pivot of "a" is ignored'))
   end)
 
   local PHASER = ([[{ "textures": [

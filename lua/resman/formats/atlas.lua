@@ -55,10 +55,16 @@ end
 
 local TOP_LEFT = { x = 0, y = 0 }
 
----@param pivot any
----@return boolean
-local function is_point(pivot)
-  return type(pivot) == "table" and type(pivot.x) == "number" and type(pivot.y) == "number"
+---@param ctx resman.Context
+---@param frame resman.ExportedFrame
+---@return { x: number, y: number }?
+local function pivot_of(ctx, frame)
+  local pivot = frame.pivot
+  if type(pivot) == "table" and type(pivot.x) == "number" and type(pivot.y) == "number" then
+    return pivot
+  elseif pivot ~= nil and type(pivot) ~= "userdata" then
+    ctx:warn(('the pivot of "%s" is ignored, as it needs the numbers x and y'):format(frame.name))
+  end
 end
 
 ---@param ctx resman.Context
@@ -79,7 +85,7 @@ local function add_sheet(ctx, atlas, sheet, index, dye)
     if atlas.frames[key] or key == sheet.repeated_name then
       ctx:warn(('two frames are named "%s"; the last is used'):format(key))
     end
-    local source, pivot = place and turned or image, is_point(frame.pivot) and frame.pivot
+    local source, pivot = place and turned or image, pivot_of(ctx, frame)
     atlas.frames[key] = make_frame(frame, source, place or frame, TOP_LEFT)
     atlas.pivoted[key] = pivot and make_frame(frame, source, place or frame, pivot) or nil
     tables = tables + (pivot and 2 or 1) + (atlas.textures and 2 or 0)

@@ -158,8 +158,9 @@ end
 
 ---@param ctx resman.Context
 ---@param file string
+---@param only? integer the one texture to read, of a file in Phaser's form
 ---@return resman.ExportFile
-function export.read(ctx, file)
+function export.read(ctx, file, only)
   local data, order = ctx:json(file, { order = true })
   if type(data) ~= "table" or type(data.frames or data.textures) ~= "table" then
     fields.fail(file, 'has no "frames"; export it as JSON (Hash) or JSON (Array)')
@@ -184,9 +185,12 @@ function export.read(ctx, file)
   end
   local sheets = { meta = meta, textures = data.textures }
   for i, texture in ipairs(fields.list(data.textures, file .. ": textures")) do
-    local where = ("textures[%d]"):format(i - 1)
-    local place = file .. ": " .. where
-    sheets[i] = read_sheet(fields.table(texture, place).frames, place .. ".frames", texture, where)
+    if i == (only or i) then
+      local where = ("textures[%d]"):format(i - 1)
+      local place = file .. ": " .. where
+      local entries = fields.table(texture, place).frames
+      sheets[i] = read_sheet(entries, place .. ".frames", texture, where)
+    end
   end
   return sheets
 end

@@ -95,9 +95,10 @@ end
 ---@return string? message
 ---@return string? code
 function upright.load(ctx, name, params)
-  local sheet = export.read(ctx, (name:gsub("%.[^.]*$", "")))[params.texture or 1]
+  local texture = params.texture or 1
+  local sheet = export.read(ctx, name:gsub("%.[^.]*$", ""), texture)[texture]
   if not sheet then
-    return nil, ("%s: the atlas has no texture %s"):format(name, params.texture or 1), "invalid"
+    return nil, ("%s: the atlas has no texture %s"):format(name, texture), "invalid"
   end
   local source = ctx:get("image", sheet.image)
   export.check_image(ctx, sheet, source)

@@ -58,40 +58,50 @@ function actions.read_tags(ctx, file, meta)
 end
 
 ---Each way of a ping-pong counts as a repeat, and the frame where it turns shows once.
+---@param tag resman.AsepriteTag
+---@return integer count of all its steps
+---@return integer lap how many of them pass before they repeat
+local function count_steps(tag)
+  local length = tag.to - tag.from + 1
+  if tag.direction.bounces and length > 1 then
+    local way = length - 1
+    return tag.repeats == 0 and 2 * way or tag.repeats * way + 1, 2 * way
+  end
+  return math.max(tag.repeats, 1) * length, length
+end
+
 ---@param ctx resman.Context
 ---@param frames resman.StepDefinition[]
 ---@param tag resman.AsepriteTag
 ---@return table steps
 local function steps_of(ctx, frames, tag)
-  local repeats, length = tag.repeats, tag.to - tag.from + 1
-  local bounces = tag.direction.bounces and length > 1
-  local lap = bounces and 2 * (length - 1) or length
-  local count = repeats == 0 and lap or bounces and repeats * (length - 1) + 1 or repeats * length
-  fields.within_limit(ctx, "steps", count, tag.where)
-
-  local steps = { hold = repeats > 0 }
+  local steps, count, lap = { hold = tag.repeats > 0 }, count_steps(tag)
   for i = 1, count do
     local place = (i - 1) % lap
-    place = place < length and place or lap - place
+    place = tag.from + place <= tag.to and place or lap - place
     steps[i] = frames[1 + (tag.direction.backwards and tag.to - place or tag.from + place)]
     ctx:yield()
   end
   return steps
 end
 
+---The steps of all tags are held against the limit before any is made.
 ---@param ctx resman.Context
 ---@param b resman.Builder
 ---@param frames resman.StepDefinition[]
 ---@param tags resman.AsepriteTag[] each lies within the frames
 function actions.add(ctx, b, frames, tags)
-  local seen = {}
+  local used, seen, total = {}, {}, 0
   for _, tag in ipairs(tags) do
     if seen[tag.name] then
       ctx:warn(('two tags are named "%s"; the first is used'):format(tag.name))
     else
-      b:animation(tag.name, "default", steps_of(ctx, frames, tag))
+      used[#used + 1], seen[tag.name], total = tag, true, total + count_steps(tag)
+      fields.within_limit(ctx, "steps", total, tag.where)
     end
-    seen[tag.name] = true
+  end
+  for _, tag in ipairs(used) do
+    b:animation(tag.name, "default", steps_of(ctx, frames, tag))
   end
   if #tags == 0 then
     b:animation("stand", "default", frames)

@@ -48,7 +48,7 @@ return function(ctx, name)
   end
 
   local meta = sheets.meta
-  actions.add(ctx, b, frames, place_tags(ctx, sheet, actions.read_tags(ctx, name, meta)))
+  actions.add(ctx, b, frames, place_tags(ctx, sheet, meta, actions.read_tags(ctx, name, meta)))
   meta.slices = meta.slices or {}
   b.meta = meta
   return b:build()

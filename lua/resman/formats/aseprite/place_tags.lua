@@ -1,90 +1,13 @@
 -- Finds the frames of an export that each tag means.
 --
 -- A tag counts the frames of its source file, whatever the export left out or put before them. Only
--- the frames' names tell what that was. Aseprite names each "title (layer) #tag number.aseprite",
--- where the layer and the tag are there only if the sheet is split by them. Frames with other names
--- are taken as they come.
+-- the frames' names tell what that was.
 local fields = require("resman.formats.fields")
-
----Frames in a row whose names differ only in their numbers.
----@class resman.FrameRun
----@field label string what their names share
----@field places table<integer, integer> by number: where the frame is in the export, from 0
----@field first integer the lowest number
----@field last integer
----@field count integer
-
-local SOURCE_EXTENSIONS = { aseprite = true, ase = true, gif = true }
+local frame_names = require("resman.formats.aseprite.frame_names")
+local lost_frames = require("resman.formats.aseprite.lost_frames")
 
 local TAG_IN_LABEL = "^.- #(.*)$"
-local IGNORE_EMPTY = 'export it without "Ignore Empty"'
-
----@param name any
----@return string? label nil if Aseprite would not name a frame so
----@return integer? number
-local function read_name(name)
-  local stem, extension = tostring(name):match("^(.*)%.(%a+)$")
-  if stem and SOURCE_EXTENSIONS[extension:lower()] then
-    local label, digits = stem:match("^(.*) (%d%d?%d?%d?%d?)$")
-    return label or stem, tonumber(digits or "0") --[[@as integer]]
-  elseif tostring(name):find("^%d%d?%d?%d?%d?$") then -- as Phaser's users name them
-    return "", tonumber(name) --[[@as integer]]
-  end
-end
-
----Aseprite numbers its frames' names upwards. A tool that sorts keys puts 10 before 2, and the tags
----then mean other frames.
----@param ctx resman.Context
----@param frames resman.ExportedFrame[]
-local function warn_if_reordered(ctx, frames)
-  local last_stem, last_number
-  for i, frame in ipairs(frames) do
-    local stem, digits = tostring(frame.name):match("^(.* )(%d+)%.%a+$")
-    local number = tonumber(digits or "")
-    if stem and stem == last_stem and number < last_number then
-      local format = '"%s" plays after "%s"; if a tool reordered the file, export it again'
-      return ctx:warn(format:format(frame.name, frames[i - 1].name))
-    end
-    last_stem, last_number = stem, number
-    ctx:yield()
-  end
-end
-
----@param ctx resman.Context
----@param frames resman.ExportedFrame[]
----@return resman.FrameRun[]? nil if the names do not tell
-local function find_runs(ctx, frames)
-  local runs, run = {}, nil
-  for i, frame in ipairs(frames) do
-    local label, number = read_name(frame.name)
-    if not (label and number) or run and run.label == label and number <= run.last then
-      return nil
-    elseif not run or run.label ~= label then
-      run = { label = label, places = {}, first = number, count = 0 }
-      runs[#runs + 1] = run
-    end
-    run.places[number], run.last, run.count = i - 1, number, run.count + 1
-    ctx:yield()
-  end
-  return runs
-end
-
----A sprite shows one frame at a time, so it cannot stack them again.
----@param file string
----@param runs resman.FrameRun[]
-local function refuse_split_layers(file, runs)
-  local layer_of = {}
-  for _, run in ipairs(runs) do
-    local title, layer = run.label:gsub("%) #.*$", ")"):match("^(.-) %((.*)%)$")
-    if title and (layer_of[title] or layer) ~= layer then
-      local format = 'has frames of the layers "%s" and "%s"; export it without "Split Layers", '
-        .. "or load it as an atlas"
-      fields.fail(file, format, layer_of[title], layer)
-    elseif title then
-      layer_of[title] = layer
-    end
-  end
-end
+local IGNORE_EMPTY = lost_frames.IGNORE_EMPTY
 
 ---Moves a tag to the frames that have the numbers from `from` on.
 ---@param tag resman.AsepriteTag
@@ -102,8 +25,8 @@ local function move(tag, places, from)
   return tag
 end
 
----Whether every frame lies where the tag in its name says. The names may have tags without the sheet
----being split by them, and then a frame has its innermost one, or none.
+---Whether every frame lies where the tag in its name says. The names may have tags without the
+---sheet being split by them, and then a frame has its innermost one, or none.
 ---@param runs resman.FrameRun[]
 ---@param tags resman.AsepriteTag[]
 ---@param count integer of frames
@@ -220,33 +143,23 @@ local function counts_positions(runs, tags)
   return run.first == 1 and run.last == run.count and lowest == 0 and highest < run.count
 end
 
----@param file string
----@param runs resman.FrameRun[]
-local function refuse_gaps(file, runs)
-  for _, run in ipairs(runs) do
-    if run.last - run.first >= run.count then
-      local format = "has only %d of the frames %d to %d; %s"
-      fields.fail(file, format, run.count, run.first, run.last, IGNORE_EMPTY)
-    end
-  end
-end
-
 ---@param ctx resman.Context
 ---@param sheet resman.Export
+---@param meta table
 ---@param tags resman.AsepriteTag[]
 ---@return resman.AsepriteTag[] tags whose `from` and `to` are places in the export
-return function(ctx, sheet, tags)
-  local runs, count = find_runs(ctx, sheet.frames), #sheet.frames
+return function(ctx, sheet, meta, tags)
+  local runs, count = frame_names.find_runs(ctx, sheet.frames), #sheet.frames
   if not runs then
-    warn_if_reordered(ctx, sheet.frames)
+    lost_frames.check_custom_names(ctx, sheet, meta, tags)
   else
-    refuse_split_layers(sheet.file, runs)
+    lost_frames.refuse_split_layers(sheet.file, runs)
     local split = lie_in_their_tags(runs, tags, count) and tags
       or place_split_tags(ctx, sheet.file, runs, tags)
     if split then
       return split
     elseif not tags[1] then
-      refuse_gaps(sheet.file, runs)
+      lost_frames.refuse_gaps(sheet.file, runs)
     elseif runs[2] and not counts_positions(runs, tags) then
       place_in_sources(ctx, runs, tags)
     elseif runs[1].last >= count and not counts_positions(runs, tags) then
