@@ -254,6 +254,12 @@ describe("Aseprite's own file", function()
     assert.is_true(group:wait())
   end)
 
+  it("is not taken for another program's .ase", function()
+    local rm, folder = support.manager { ["a.ase"] = "ASEF\0\1", ["b.ase"] = "*3DSMAX_ASCIIEXPORT" }
+    assert.equal(0, #rm:group():add("*.ase"))
+    assert.equal(0, command.json(folder, "check", ".").errors)
+  end)
+
   it("is known by its content as an image, as other formats are under its name", function()
     local png = support.png(1, 1, { 0, 0, 255, 255 })
     local rm = support.manager { ["a.png"] = walker(), ["b.ase"] = png }

@@ -116,6 +116,19 @@ describe("an LDtk project", function()
     assert.equal(4, (a:layer("Tiles"):get(1, 0)))
   end)
 
+  it("has one map for a level, however it is asked for", function()
+    local map, rm = load { layer("Tiles") }
+    map:layer("Tiles"):set(0, 0, 3)
+    assert.equal(3, (rm:get("map", "a.ldtk", { level = "A-id" }):layer("Tiles"):get(0, 0)))
+    assert.equal(3, (rm:get("map", "a.ldtk"):layer("Tiles"):get(0, 0)))
+  end)
+
+  it("takes no params, and says how to get a level", function()
+    local rm = manager(ldtk.project { level("A") })
+    rig.fails("invalid", 'get("map", name, params)', rm:get("a.ldtk", { level = "A" }))
+    rig.fails("invalid", 'unknown key "x"', rm:get("a.ldtk", { x = 1 }))
+  end)
+
   it("takes no stem, glob or type from a released program", function()
     local rm = fixtures.manager { ["set.ldtk"] = "broken", ["set.world"] = "{", ["x.dat"] = "" }
     assert.equal(16, (rm.assets.set:size()))

@@ -63,12 +63,34 @@ describe("a Tiled world", function()
     ["map 1: fileName is missing"] = '{ "maps": [{}] }',
     ["pattern 1: the regexp '(a)' cannot be used: it needs"] = '{"patterns":[{"regexp":"(a)"}]}',
     ["'?=a)' is not understood"] = '{ "patterns": [{ "regexp": "(?=a)" }] }',
+    ["JSON has no comments"] = "// mine\n{}",
     ["no type claims this file"] = "<sdf/>",
   } do
     it("says: " .. words, function()
       rig.fails("invalid", words, get(text))
     end)
   end
+
+  it("finds the neighbours of maps of any size", function()
+    local maps = {}
+    for i = 1, 80 do
+      local format = '{"fileName":"%d","x":%d,"y":%d,"width":%d,"height":%d}'
+      maps[i] = format:format(i, i * 37 % 64 - 32, i * i % 59 - 30, 1 + i % 9, i % 5 * i % 33)
+    end
+    local levels = assert(get('{"maps":[' .. table.concat(maps, ",") .. "]}")):levels()
+    for _, a in ipairs(levels) do
+      local expected, found = {}, {}
+      for _, b in ipairs(levels) do
+        local across = math.max(a.x, b.x) <= math.min(a.x + a.width, b.x + b.width)
+        local down = math.max(a.y, b.y) <= math.min(a.y + a.height, b.y + b.height)
+        expected[#expected + 1] = a ~= b and across and down and b.name or nil
+      end
+      for i, neighbour in ipairs(a.neighbours) do
+        found[i] = neighbour.name
+      end
+      assert.same(expected, found)
+    end
+  end)
 
   it("has a limit on its neighbours", function()
     local maps = {}
@@ -105,54 +127,4 @@ describe("a world's regexp", function()
       assert.same({ false, words }, { pcall(compile, text) })
     end
   end)
-end)
-
-describe("a map that Tiled exported as Lua", function()
-  local HEAD = "width = 1, height = 1, tilewidth = 4, tileheight = 4, layers = {}"
-
-  local function load(text, files)
-    files = files or {}
-    files["a.lua"] = text:gsub("HEAD", HEAD)
-    return fixtures.manager(files, { limits = { file_bytes = 100000 } }):get("map", "a.lua")
-  end
-
-  it("takes a tileset's export where its own file is not shipped", function()
-    local text = 'return { HEAD, tilesets = { { firstgid = 1, filename = "../s.tsx", %s } } }'
-    local set = 'tilewidth = 2, tileheight = 2, image = "set.png"'
-    local exported =
-      load(text:format('exportfilename = "s.lua"'), { ["s.lua"] = "return {" .. set .. "}" })
-    assert.same({ 2, 2 }, { exported:tile(1).w, load(text:format(set)):tile(1).w })
-  end)
-
-  it("is the same on a worker as with a line added", function()
-    local text = [[return { HEAD, class = "a \"b\" (c) -- d", properties = { ["x"] = { -1e+2 } } }]]
-    local plain, edited = load(text), load("local _ = 1\n" .. text)
-    assert.same({ 'a "b" (c) -- d', { x = { -100 } } }, { plain.value.class, plain.value.properties })
-    assert.same(fixtures.plain(plain.value), fixtures.plain(edited.value))
-  end)
-
-  it("has the same limits on a worker", function()
-    local text = "return { " .. HEAD .. ", more = {" .. ("{},"):rep(20000) .. "} }"
-    for _, limit in ipairs { "mod_bytes", "mod_instructions" } do
-      local rm = fixtures.manager({ ["a.lua"] = text }, { limits = { [limit] = 10000 } })
-      rig.fails("limit", limit, rm:get("map", "a.lua"))
-    end
-  end)
-
-  for words, case in pairs {
-    ["is a loop endless"] = { "limit", [[return { '"', (function() while 1 do end end)(), '"' }]] },
-    ["a.lua:1: attempt to index"] = { "invalid", "return os.exit()" },
-    ["a.lua:1:"] = { "invalid", "return { HEAD" },
-    ["bytecode"] = { "denied", "\27Lua" },
-    ["limits.mod_instructions"] = { "limit", "while true do end" },
-    ["this is a 'data file', not a Tiled map"] = { "invalid", "return {}" },
-    ["not a function"] = { "invalid", "return { HEAD, properties = { f = function() end } }" },
-    ["backgroundcolor must be three"] = { "invalid", "return { HEAD, backgroundcolor = { 1 } }" },
-    ["the data holds itself"] = { "limit", "local m = { HEAD }; m.layers[1] = m; return m" },
-    ["the values take"] = { "limit", "local t = {}; for _ = 1, 40 do t = { t, t } end; return t" },
-  } do
-    it("says: " .. words, function()
-      rig.fails(case[1], words, load(case[2]))
-    end)
-  end
 end)

@@ -4,6 +4,7 @@ local console = require("resman.cli.console")
 local levels_of = require("resman.offline.levels")
 local names = require("resman.support.names")
 local sources = require("resman.cli.sources")
+local type_of_export = require("resman.cli.tiled_export")
 
 ---@class resman.Report
 ---@field root string the node that was being loaded
@@ -132,7 +133,7 @@ function Scan:load_all()
   local rm, queue, images = self.rm, {}, {}
   local files = console.need(rm:list("**"))
   for _, file in ipairs(files) do
-    local type_name = rm:_infer_type(file)
+    local type_name = rm:_infer_type(file) or type_of_export(rm, file)
     self.types[file] = type_name
     if type_name then
       table.insert(type_name == "image" and images or queue, file)
@@ -147,7 +148,7 @@ function Scan:load_all()
   for i, file in ipairs(queue) do
     self.console:progress("loading", i, self.count)
     if not (self.types[file] == "image" and self.graph.decoded[file]) then
-      self:load(names.literal(file))
+      self:load(names.literal(file), type_of_export(rm, file))
     end
   end
   for i, id in ipairs(ids) do

@@ -5,6 +5,7 @@ local contact = require("resman.cli.contact")
 local names = require("resman.support.names")
 local picture_of_map = require("resman.gfx.map_image")
 local sources = require("resman.cli.sources")
+local type_of_export = require("resman.cli.tiled_export")
 
 local RENDERERS = {
   sprite = contact.render,
@@ -32,7 +33,9 @@ end
 ---@return integer status
 return function(run)
   local rm, args = sources.open(run), run.args
-  local handle = not args.level and console.need(rm:get(args.name))
+  local type_name = type_of_export(rm, args.name)
+  local handle = not args.level
+    and console.need(rm:get(type_name or args.name, type_name and args.name))
   if not handle or handle.type == "world" then
     local world = handle or console.need(rm:get("world", args.name))
     handle = console.need(rm:get("map", names.literal(world.name), { level = args.level }))

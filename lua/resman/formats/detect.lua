@@ -1,4 +1,4 @@
--- Tells files apart that share an extension. Each function here makes a loader's `detect`.
+-- Tells files apart that share an extension. Each function is a loader's `detect`, or makes one.
 
 local detect = {}
 
@@ -148,6 +148,22 @@ end
 ---@return resman.Detect
 function detect.multipack()
   return detector(multipack, "multipack")
+end
+
+---Adobe's swatches and the scenes of 3ds Max are called .ase too. Any other such file is taken as
+---Aseprite's, so that a damaged one is reported.
+---@type resman.Detect
+function detect.aseprite_file(name, head)
+  local is_foreign = head:find("^ASEF") or head:find("^%*3DSMAX")
+  return not (is_foreign and name:lower():find("%.ase$"))
+end
+
+---Other programs call their files .world too, and those that are not JSON are left alone. One that
+---begins with a comment is taken for JSON, so that the comment is reported.
+---@type resman.Detect
+function detect.world(name, head)
+  local first = head:match("[\33-\126]")
+  return first == nil or first == "{" or first == "/" or name:lower():find("%.ldtk$") ~= nil
 end
 
 return detect

@@ -51,6 +51,7 @@ return function(rm)
   })
   rm:register("sprite", {
     extensions = { "aseprite", "ase" },
+    detect = detect.aseprite_file,
     defers = true,
     defaults = { trim = true, variant = 0 },
     load = function(ctx, name, params)

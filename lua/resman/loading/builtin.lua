@@ -43,7 +43,9 @@ function builtin.check_layers(layers, what)
     return check.string(layers, what)
   end
   for key, name in pairs(layers) do
-    check.integer(key, "a key of " .. what, 1, #layers)
+    if type(key) ~= "number" or key % 1 ~= 0 or key < 1 or key > #layers then
+      check.misuse("%s must be a name or a list of names, but has the key %s", what, tostring(key))
+    end
     check.string(name, ("%s[%d]"):format(what, key))
   end
 end
@@ -92,6 +94,7 @@ local DEFINITIONS = {
     "image",
     {
       extensions = { "aseprite", "ase" },
+      detect = detect.aseprite_file,
       defers = true,
       defaults = { frame = 1 },
       checks = {

@@ -52,7 +52,7 @@ local function read_layer(source, node, definitions)
     width = source:count(node, "__cWid"),
     height = source:count(node, "__cHei"),
   }
-  source:string(node, "__type")
+  source:string(node, "__type") -- it must be there, though `choice` has a default
   if source:choice(node, "__type", TYPES) ~= "Entities" then
     local count = 1.0 * content.width * content.height
     source:check_size({}, count * 4, ("%.0f tiles"):format(count))
@@ -72,7 +72,7 @@ end
 ---@return resman.LdtkContent[] contents from back to front
 ---@return number bytes
 return function(source, level, definitions)
-  source:table(level, "layerInstances")
+  source:table(level, "layerInstances") -- it must be there, though `list` has a default
   local nodes, contents, bytes = source:list(level, "layerInstances"), {}, 0
   for i = #nodes, 1, -1 do
     local inner = source:within("layer", source:string(nodes[i], "__identifier", i))

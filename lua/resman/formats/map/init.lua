@@ -1,5 +1,6 @@
 -- Registers maps, tilesets and worlds. The readers are loaded with the first such file.
 local check = require("resman.support.check")
+local detect = require("resman.formats.detect")
 local late = require("resman.support.late")
 
 local load_map = late("resman.formats.map.loaders", "map")
@@ -34,13 +35,6 @@ end
 local MAP_METHODS = { layer = passed_on("map", "layer"), tile = passed_on("map", "tile") }
 local WORLD_METHODS = { levels = passed_on("world", "levels") }
 
----Other programs call their files .world too, and those that are not JSON are left alone.
----@type resman.Detect
-local function may_be_world(name, head)
-  local first = head:match("[\33-\126]")
-  return first == nil or first == "{" or name:lower():find("%.ldtk$") ~= nil
-end
-
 ---@param rm resman.Manager
 return function(rm)
   rm:register("tileset", {
@@ -58,11 +52,11 @@ return function(rm)
   })
   rm:_add_loader("world", {
     extensions = { "ldtk", "world" },
-    detect = may_be_world,
+    detect = detect.world,
     defers = true,
     gives_way = true, -- a game may have a type of that name already
-    load = function(ctx, name)
-      return load_world(ctx, name, rm)
+    load = function(ctx, name, params)
+      return load_world(ctx, name, params, rm)
     end,
     methods = WORLD_METHODS,
   })

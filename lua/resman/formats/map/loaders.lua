@@ -3,6 +3,7 @@ local Source = require("resman.formats.map.source")
 local failure = require("resman.support.failure")
 local fields = require("resman.formats.fields")
 local late = require("resman.support.late")
+local names = require("resman.support.names")
 local worlds = require("resman.formats.map.world")
 
 local read_ldtk_level = late("resman.formats.ldtk.level")
@@ -22,9 +23,14 @@ end
 
 ---@param ctx resman.Context
 ---@param name string
+---@param params table
 ---@param rm resman.Manager
 ---@return resman.World
-function loaders.world(ctx, name, rm)
+function loaders.world(ctx, name, params, rm)
+  if params.level ~= nil then
+    fields.fail(name .. ":", 'a level is a map; name the type, as in get("map", name, params)')
+  end
+  fields.keys(params, {}, name .. ": params")
   local source, root = Source.new(ctx, name), ctx:json(name)
   if type(root) ~= "table" then
     source:fail({}, "this is no LDtk project or Tiled world")
@@ -70,10 +76,14 @@ function loaders.map(ctx, name, params, rm)
   end
   local level, message, code = worlds.find(world, params.level, params.world)
   level = failure.unwrap(level, message and name .. ": " .. message, code)
-  if world._project then
-    return read_ldtk_level(ctx, world._project, level)
+  if not world._project then
+    return ctx:get("map", level.name).value
   end
-  return ctx:get("map", level.name).value
+  local key = worlds.key_of(world, level)
+  if params.level ~= key or params.world then
+    return ctx:get("map", names.literal(name), { level = key }).value
+  end
+  return read_ldtk_level(ctx, world._project, level)
 end
 
 return loaders

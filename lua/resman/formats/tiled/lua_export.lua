@@ -1,5 +1,6 @@
 -- Runs a file that Tiled exported as Lua, and gives its table the shape of Tiled's JSON.
 local failure = require("resman.support.failure")
+local names = require("resman.support.names")
 local run_data = require("resman.mods.data")
 
 local VALUES_BETWEEN_PAUSES = 2048
@@ -25,14 +26,16 @@ local function read_constants(text, most_bytes)
   return is_sound and fits and type(root) == "table" and root or nil
 end
 
----The type `lua` runs a file in one go, so it gets only those that a worker could not read.
+---The type `lua` runs a file in one go, so it gets only those that a worker could not read, and
+---those whose text is patched.
 ---@param rm resman.Manager
 ---@param ctx resman.Context
 ---@param file string
 ---@return table
 local function run(rm, ctx, file)
-  local text = ctx:read(file)
-  local root = #text <= ctx:limit("mod_instructions")
+  local text, normal = ctx:read(file), failure.unwrap(rm._core.normalise(names.path(file)))
+  local root = not rm:_watch_patches("text", normal)[1]
+    and #text <= ctx:limit("mod_instructions")
     and ctx:work(read_constants, text, ctx:limit("mod_bytes"))
   return root or failure.unwrap(run_data(rm, ctx, file))
 end

@@ -1,6 +1,7 @@
 -- Reads a .world file, which says where maps lie. None of them is loaded.
 local compile = require("resman.formats.tiled.regexp")
 local failure = require("resman.support.failure")
+local each_touching_pair = require("resman.formats.tiled.touching")
 local names = require("resman.support.names")
 local properties = require("resman.formats.tiled.properties")
 local worlds = require("resman.formats.map.world")
@@ -93,20 +94,26 @@ local function direction(from, to)
   return down .. across ~= "" and down .. across or "o"
 end
 
+---Each level lists its neighbours in the world's order.
 ---@param reading resman.WorldReading
 local function find_neighbours(reading)
-  local levels = reading.levels
-  for i, a in ipairs(levels) do
-    for j = i + 1, a.width > 0 and #levels or 0 do
-      local b = levels[j]
-      local meets_across = b.width > 0 and b.x <= a.x + a.width and a.x <= b.x + b.width
-      if meets_across and b.y <= a.y + a.height and a.y <= b.y + b.height then
-        table.insert(a.neighbours, { name = b.name, id = b.id, direction = direction(a, b) })
-        table.insert(b.neighbours, { name = a.name, id = a.id, direction = direction(b, a) })
-        account_for(reading, 2 * NEIGHBOUR_BYTES)
-      end
+  local ctx, levels, touched = reading.source.ctx, reading.levels, {}
+  for i in ipairs(levels) do
+    touched[i] = {}
+  end
+  each_touching_pair(ctx, levels, function(i, j)
+    table.insert(touched[i], j)
+    table.insert(touched[j], i)
+    account_for(reading, 2 * NEIGHBOUR_BYTES)
+  end)
+  for i, level in ipairs(levels) do
+    table.sort(touched[i])
+    for n, j in ipairs(touched[i]) do
+      local other = levels[j]
+      level.neighbours[n] =
+        { name = other.name, id = other.id, direction = direction(level, other) }
     end
-    reading.source.ctx:yield()
+    ctx:yield()
   end
 end
 
