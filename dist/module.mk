@@ -2,7 +2,7 @@
 
 # Every module hides all but its entry points, so that it shares no library with its host.
 ONLY_NEEDED_linux := -s -Wl,--gc-sections -Wl,--version-script=dist/config/exports.map
-ONLY_NEEDED_macos := -Wl,-x -Wl,-dead_strip
+ONLY_NEEDED_macos := -Wl,-x -Wl,-dead_strip -Ldist/config
 ONLY_NEEDED_windows := -s -static -Wl,--gc-sections -Wl,--exclude-all-symbols -Wl,--no-insert-timestamp
 LINK_FLAGS_$(TARGET_OS) += $(ONLY_NEEDED_$(TARGET_OS))
 
