@@ -31,7 +31,7 @@ end
 ---@param uw? number
 ---@param vh? number
 function Brush:dip(texture, u, v, uw, vh)
-  self.texture, self.u, self.v, self.uw, self.vh = texture, u, v, uw, vh
+  self.texture, self.u, self.v, self.uw, self.vh = texture, u or 0, v or 0, uw or 0, vh or 0
 end
 
 ---Cuts a box and its part along one axis.

@@ -95,11 +95,12 @@ return function(painter, brush, scene)
   end
 
   ---@param cells resman.Cells
-  local function draw_edits(cells)
+  ---@param all_edits integer[][]
+  local function draw_edits(cells, all_edits)
     local first, last = max(0, floor(view.left / grid)), min(cells.right, view.right / grid)
     for row = max(0, floor(view.top / grid)), min(cells.bottom, view.bottom / grid) do
-      local edits = row >= rows.first and row <= rows.last and cells.edits[row]
-      for column = first, edits and last or -1 do
+      local edits = row >= rows.first and row <= rows.last and all_edits[row] or NONE
+      for column = first, edits ~= NONE and last or -1 do
         if edits[column] then
           draw_tile(column * grid, row * grid, edits[column], 1)
         end
@@ -121,7 +122,8 @@ return function(painter, brush, scene)
     placed, grid, image, shown_alpha = layer._placed, layer.tile_width, nil, 1
     rows.first, rows.last, rows.count = first_row or 0, last_row or math.huge, layer.height
     measure_view()
-    local runs, edits = placed.runs, layer._cells.edits
+    local cells = layer._cells --[[@as resman.Cells]]
+    local runs, edits = placed.runs, cells.edits
     for i = 1, #runs do
       local run = runs[i]
       local is_across = run.right >= view.left and run.left <= view.right
@@ -130,7 +132,7 @@ return function(painter, brush, scene)
       end
     end
     if edits then
-      draw_edits(layer._cells)
+      draw_edits(cells, edits)
     end
     placed, image, texture = nil, nil, nil
   end
