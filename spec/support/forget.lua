@@ -1,4 +1,4 @@
--- busted keeps every spec's function until the run ends, and with it that file's own copy of resman.
+-- busted keeps every spec's function until the run ends, and with it that file's copy of resman.
 -- Many specs collect all garbage, which would get slower with each file. So this drops them.
 local busted = require("busted")
 
@@ -14,9 +14,12 @@ for _, scope in ipairs { "file", "describe", "test" } do
 end
 
 local function forget(element)
+  local run = element.descriptor == "file" and element.run
   for key in pairs(element) do
     element[key] = KEPT[key] and element[key] or nil
   end
+  -- busted makes the traces of every file with these two of the first one.
+  element.run = run and { getTrace = run.getTrace, rewriteMessage = run.rewriteMessage } or nil
 end
 
 busted.subscribe({ "file", "start" }, function()

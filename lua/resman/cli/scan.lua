@@ -94,7 +94,7 @@ function Scan:load(name, type_name)
   if handle then
     handle:load()
   else
-    report_failure(self, message, file or root)
+    report_failure(self, message --[[@as string]], file or root)
   end
   local handles = handle and levels_of(self.rm, handle) or {}
   handles[#handles + 1] = handle
