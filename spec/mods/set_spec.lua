@@ -208,12 +208,43 @@ describe("set_mods", function()
     assert.same({ "a", "a b", "a b" }, { items("a reader"), items("a b"), items("reader a b") })
     assert.same({ "b", "a b", "b a" }, { items("b"), items("a b"), items("b a") })
     assert.equal("b2 a", items("b a", { b = { n = 2 } }))
-    assert.same({ "bad a", "bad a", "a" }, { items("bad a"), items("bad a"), items("a") })
+    assert.same({ "a", "a", "a" }, { items("bad a"), items("bad a"), items("a") })
     local runs = world.out.runs
     assert.same({ "a", "a", runs }, { items("a reader"), items("a"), world.out.runs })
     world.mods:write("a/mod.lua", "(...):import('base').add('edited')")
     rm:update()
     assert.equal("edited", json.value.n)
+  end)
+
+  it("never runs a script twice on the same exports, nor keeps what a broken one added", function()
+    local registry = [[
+      local items = {}
+      mod:patch("a.json", function(data) data[mod.id] = table.concat(items, " ") end)
+      return function(item)
+        assert(not items[item], item .. " is there already")
+        items[#items + 1], items[item] = item, true
+      end]]
+    local both = { requires = { "hats", "shoes" } }
+    world.make("hats", {}, registry)
+    world.make("shoes", {}, registry)
+    world.make("outfit", both, "mod:import('hats')('cap') mod:import('shoes')('boot')")
+    local json = rm:get("a.json")
+    local function after(script, action)
+      world.make("edited", { requires = { "hats" } }, "local add = mod:import('hats') " .. script)
+      if action then
+        action({ "hats", "shoes", "edited", "outfit" }, { watch = true })
+      end
+      rm:update()
+      return json.value.hats .. ", " .. json.value.shoes
+    end
+    assert.equal("fez cap, boot", after("add('fez')", world.set))
+    assert.equal("fez top cap, boot", after("add('fez') add('top')"))
+    assert.equal("fez bowler cap, boot", after("add('fez') add('bowler')", world.set))
+    assert.same({}, world.log)
+    assert.equal("fez bowler cap, boot", after("add('half') error('oops')"))
+    assert.equal("fez bowler cap, boot", after("add("))
+    assert.equal("cap, boot", after("add('half') error('oops')", world.set))
+    assert.equal(3, #world.log)
   end)
 
   it("reloads what was made from a mod's exports when another adds to them", function()

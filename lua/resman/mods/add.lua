@@ -37,7 +37,6 @@ end
 ---@return string? code
 function add.one(rm, source, options)
   local pass = passes.run(rm, options, false, function(pass)
-    pass.is_quiet = true
     load_each(pass, { passes.read(pass, source) })
   end)
   if pass.failures[1] then
@@ -70,7 +69,7 @@ function add.folder(rm, folder, options)
     end
     load_each(pass, found)
   end)
-  return pass.loaded, pass.failures
+  return passes.report(pass)
 end
 
 return add

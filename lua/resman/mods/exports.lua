@@ -150,12 +150,40 @@ function exports.are_spoiled(run)
   return run.is_spoiled == true
 end
 
----Whether a mod that is about to be tried again can be given this run. What a failed script has
----changed would be there after a fresh load too, but only once.
+---Whether a script that then failed has changed its exports.
 ---@param run resman.ModRun
 ---@return boolean
-function exports.are_fresh(run)
-  return not (run.has_strays or exports.are_spoiled(run))
+function exports.has_strays(run)
+  return run.has_strays == true
+end
+
+---A script must not run twice on the same exports, or it would add its items twice. So before some
+---mods run again, this marks as spoiled all that they have changed. That makes the importers of
+---those run again too, and so on.
+---@param loaded resman.LoadedMod[]
+---@param edited resman.LoadedMod? runs again, as do the mods whose exports have strays
+function exports.spoil_entangled(loaded, edited)
+  local queue, is_queued = {}, {}
+  local function add(run)
+    if not (is_queued[run] or run.is_stopped) then
+      queue[#queue + 1], is_queued[run] = run, true
+    end
+  end
+  for _, mod in ipairs(loaded) do
+    mod.run.is_spoiled = mod.run.is_spoiled or mod.run.has_strays
+    if mod == edited or mod.run.is_spoiled then
+      add(mod.run)
+    end
+  end
+  for _, run in ipairs(queue) do
+    for _, other in ipairs(run.changed or {}) do
+      other.is_spoiled = true
+      add(other)
+    end
+    for _, importer in ipairs(run.importers or {}) do
+      add(importer)
+    end
+  end
 end
 
 ---The mods whose loaders, tags and patches may give other results than before: those whose exports

@@ -191,7 +191,6 @@ end
 function mods.update(mod, manifest, level, keeps_old)
   local rm = mod.rm
   local ok, result = pcall(renew, mod, manifest, level, keeps_old)
-  manifest.script = nil
   if ok then
     publish(mod, manifest)
     return result
@@ -211,17 +210,6 @@ function mods.by_path(rm)
     by_path[mod.real_path] = mod
   end
   return by_path
-end
-
----@param rm resman.Manager
----@param is_hopeless table<resman.LoadedMod, true> those to pass over
----@return resman.LoadedMod? mod the first whose script must run again for other mods' sake
-function mods.find_outdated(rm, is_hopeless)
-  for _, mod in ipairs(rm._is_closed and {} or rm._mods) do
-    if not is_hopeless[mod] and script.is_outdated(mod.run) then
-      return mod
-    end
-  end
 end
 
 return mods

@@ -22,7 +22,6 @@ local wrapper = require("resman.manager.wrapper")
 ---@field below resman.Entries the top-level names of the game and the earlier mods
 ---@field loaded resman.Mod[]
 ---@field failures resman.ModFailure[]
----@field is_quiet? boolean the caller returns the failure, so it is not logged
 
 local passes = {}
 
@@ -111,11 +110,18 @@ end
 local function skip(pass, manifest, cause, code)
   local id, source = manifest.id, manifest.source
   local message = ("cannot load the mod %s (%s): %s"):format(id, source, cause)
-  pass.skipped[id] = manifest
+  pass.skipped[id], manifest.problem, manifest.code = manifest, cause, code
   table.insert(pass.failures, { id = id, source = source, message = message, code = code })
-  if not pass.is_quiet then
-    pass.rm:_log("error", message)
+end
+
+---@param pass resman.ModPass which has ended
+---@return resman.Mod[] loaded
+---@return resman.ModFailure[] failures which are logged
+function passes.report(pass)
+  for _, failure in ipairs(pass.failures) do
+    pass.rm:_log("error", failure.message)
   end
+  return pass.loaded, pass.failures
 end
 
 ---@param pass resman.ModPass
@@ -153,7 +159,6 @@ end
 function passes.update(pass, mod, manifest, keeps_old)
   local level = wrapper.choose(manifest.levels, manifest.source, pass.below)
   mod.options = pass.options
-  passes.note_seen(mod, manifest)
   pass.rm._watches_mods = pass.rm._watches_mods or pass.options.watch
   local has_started, message, code = mods.update(mod, manifest, level, keeps_old)
   if has_started ~= false then
@@ -175,6 +180,7 @@ function passes.take(pass, mod, manifest, cycle)
   if cause then
     mods.remove(mod)
   else
+    passes.note_seen(mod, manifest)
     cause, code = passes.update(pass, mod, manifest)
   end
   if cause then

@@ -121,7 +121,7 @@ function script.is_current(run, manifest)
     and is_subset(env, run.env)
     and is_subset(run.env, env)
     and settings.are_equal(run.settings, settings.merge(run.rm, manifest.settings, given))
-    and exports.are_fresh(run)
+    and not exports.has_strays(run)
     and not script.is_outdated(run)
 end
 

@@ -1,9 +1,11 @@
 -- `set_mods`. Its result is that of unloading all mods and loading the list. But a mod that stays
 -- is only moved to its new place, and its script runs again only if it would now see something else.
 local arrange = require("resman.mods.arrange")
+local exports = require("resman.mods.exports")
 local manifests = require("resman.mods.manifest")
 local mods = require("resman.mods.mod")
 local passes = require("resman.mods.pass")
+local script = require("resman.mods.script")
 
 ---Reads each source once, by whichever path it is given.
 ---@param pass resman.ModPass
@@ -29,7 +31,8 @@ end
 
 ---@param pass resman.ModPass
 ---@param sources string[]
-local function set(pass, sources)
+---@param hopeless table<string, resman.Manifest> by source, the mods that are not to be tried again
+local function set(pass, sources, hopeless)
   local rm = pass.rm
   local found, loaded = read_all(pass, sources)
   local sorted, cycles = passes.plan(pass, found)
@@ -45,6 +48,10 @@ local function set(pass, sources)
   end
   arrange(rm, list)
   for i, manifest in ipairs(sorted) do
+    local failed = hopeless[manifest.source]
+    if failed then
+      manifest.problem, manifest.code = failed.problem, failed.code
+    end
     passes.take(pass, list[i], manifest, cycles[manifest])
   end
   rm:_order_loaders()
@@ -52,17 +59,36 @@ local function set(pass, sources)
 end
 
 ---@param rm resman.Manager
+---@param test fun(run: resman.ModRun): boolean
+---@return boolean
+local function has_run_that(rm, test)
+  for _, mod in ipairs(rm._is_closed and {} or rm._mods) do
+    if test(mod.run) then
+      return true
+    end
+  end
+  return false
+end
+
+---One pass is enough, unless a mod turns out to have spoiled the exports of an earlier one. That
+---one then runs again in the next pass. If the culprit's script has failed, it is left out there.
+---@param rm resman.Manager
 ---@param sources string[]
 ---@param options resman.ModOptions
 ---@return resman.Mod[] loaded
 ---@return resman.ModFailure[] failures
 return function(rm, sources, options)
-  local pass
-  for _ = 0, #sources do -- once, unless a mod turns out to have spoiled an earlier one's exports
-    pass = passes.run(rm, options, true, set, sources)
-    if not mods.find_outdated(rm, {}) then
-      break
+  local hopeless, pass = {}, nil
+  for _ = 0, 2 * #sources do
+    pass = passes.run(rm, options, true, set, sources, hopeless)
+    if not has_run_that(rm, script.is_outdated) then
+      if not has_run_that(rm, exports.has_strays) then
+        break
+      end
+      for _, manifest in ipairs(pass.read) do
+        hopeless[manifest.source] = manifest.problem and manifest
+      end
     end
   end
-  return pass.loaded, pass.failures
+  return passes.report(pass)
 end
