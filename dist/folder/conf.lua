@@ -1,4 +1,6 @@
 -- For `love resman`, which runs the command: see main.lua. A game never reads this file.
+local love = rawget(_G, "love")
+
 function love.conf(settings)
   settings.identity, settings.window = "resman", nil
   for name in pairs(settings.modules) do

@@ -3,8 +3,8 @@ local home = require("resman.support.home")
 
 local jit, love = rawget(_G, "jit"), rawget(_G, "love")
 if not jit then
-  local advice = "For %s, build resman with luarocks or make"
-  error(("the modules in %snative are for LÖVE and LuaJIT. " .. advice):format(home.folder, _VERSION), 0)
+  local advice = ("For %s, build resman with luarocks or make"):format(_VERSION)
+  error(("the modules in %snative are for LÖVE and LuaJIT. %s"):format(home.folder, advice), 0)
 end
 
 local FILES = { windows = "resman_core.dll", macos = "resman_core.dylib" }
@@ -13,11 +13,12 @@ local FILES = { windows = "resman_core.dll", macos = "resman_core.dylib" }
 local system = (love and love._os or jit.os):lower():gsub("^os ?x$", "macos")
 local platform = system .. "-" .. jit.arch
 local folder = (home.folder or "resman/") .. "native/" .. platform
-local file = folder .. "/" .. (FILES[system] or "resman_core.so")
+local name = FILES[system] or "resman_core.so"
+local file = folder .. "/" .. name
 
 local game = home.filesystem
 if not (game and game.getInfo(file) or not game and package.searchpath(file, "?", "")) then
-  error(("resman has no module for %s: looked in %s for %s"):format(platform, folder, file:match("[^/]*$")), 0)
+  error(("resman has no module for %s: looked in %s for %s"):format(platform, folder, name), 0)
 end
 
 local open, problem

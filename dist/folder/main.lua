@@ -8,7 +8,7 @@ end
 package.loaded["resman.cli.view"] = function()
   require("resman.cli.console").fail("view needs a system build, which has resman.sdl")
 end
--- A script of --require finds the game's modules from the working directory, as it does in the game.
+-- A script of --require finds the game's modules from the working directory, as in the game.
 package.path = "./?/init.lua;" .. package.path
 
-os.exit(require("resman.cli")(love.arg.parseGameArguments(arg)))
+os.exit(require("resman.cli")(rawget(_G, "love").arg.parseGameArguments(arg)))

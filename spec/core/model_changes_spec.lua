@@ -5,7 +5,7 @@ local script = require("spec.core.model_changes.script")
 local support = require("spec.support")
 
 local FIRST_SEED = tonumber(os.getenv("RESMAN_FIRST_SEED")) or 1
-local SEEDS = tonumber(os.getenv("RESMAN_SEEDS")) or (support.sanitizer and 4 or 12)
+local SEEDS = tonumber(os.getenv("RESMAN_SEEDS")) or (support.is_slow and 4 or 12)
 local STEPS = tonumber(os.getenv("RESMAN_STEPS")) or 150
 local REPLAY = os.getenv("RESMAN_REPLAY")
 

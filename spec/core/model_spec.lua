@@ -4,7 +4,7 @@ local steps = require("spec.core.model.steps")
 local support = require("spec.support")
 
 -- For a longer hunt, raise this through the environment.
-local SEEDS = tonumber(os.getenv("RESMAN_SEEDS")) or (support.sanitizer and 8 or 30)
+local SEEDS = tonumber(os.getenv("RESMAN_SEEDS")) or (support.is_slow and 8 or 30)
 local STEPS = 300
 
 local WEIGHTS = {

@@ -60,7 +60,10 @@ rig.each_platform(function(platform, module)
   end)
 
   it("lets several copies of a game start together", function()
-    local wait = 'io.open("ready-" .. arg[#arg], "w"):close() while not io.open("go") do love.timer.sleep(0.001) end\n'
+    local wait = [[
+      io.open("ready-" .. arg[#arg], "w"):close()
+      while not io.open("go") do love.timer.sleep(0.001) end
+    ]]
     local game = rig.game(platform, "fused game", files_with(wait .. MAIN:format("lib.resman", "lib.resman.love")))
     local pipes = { game:start { "1" }, game:start { "2" }, game:start { "3" } }
     for i = 1, #pipes do

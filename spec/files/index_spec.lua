@@ -103,7 +103,7 @@ describe("the index", function()
       end
       local rm, asking = manager(mounts, { watch = watch }), asking_manager(mounts)
       local change, held = changer(disk, random), {}
-      for _ = 1, support.sanitizer and 40 or 150 do
+      for _ = 1, support.is_slow and 40 or 150 do
         for _ = 1, random(3) do
           change()
         end

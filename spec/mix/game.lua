@@ -79,7 +79,8 @@ end
 --- a fresh load. Where the system gives no notice of edits, that takes a moment.
 function Game:come_to_rest(names, report)
   local rm, fresh = self.rm, new_manager(self.world, { threads = 0, log = report })
-  local give_up_at, difference = native.now() + SECONDS_TO_COME_TO_REST, nil
+  local give_up_at = native.now() + SECONDS_TO_COME_TO_REST
+  local difference
   assert(not select(2, fresh:set_mods(rm:mods()))[1], "the loaded mods do not load afresh")
   repeat
     rm:update()

@@ -11,7 +11,7 @@ local support = require("spec.support")
 local world = require("spec.mix.world")
 
 local STEPS_IN_A_ROUND, SECONDS_FOR_A_ROUND = 200, 120
--- The allocator takes some 100 rounds to give each thread its arena, and those are the first quarter.
+-- The allocator takes some 100 rounds to give each thread its arena, so short runs are not judged.
 local ROUNDS_BETWEEN_WEIGHINGS, FEWEST_WEIGHINGS = 4, 100
 
 local seed, rounds, is_verbose = tonumber(arg[1]), tonumber(arg[2]), arg[3] == "--verbose"

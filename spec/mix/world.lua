@@ -78,7 +78,8 @@ local SCRIPTS = {
   ["wrap/mod.lua"] = script([[
     local items = mod:import("base") or {}
     mod:register("mesh", { extensions = { "mesh" }, load = function(ctx)
-      return ctx:work(function(list, last) list[#list + 1] = last return list end, ctx:next(), n + #items)
+      local function append(list, last) list[#list + 1] = last return list end
+      return ctx:work(append, ctx:next(), n + #items)
     end })
     mod:register_tag("mark", function(_, b) b:event("mark", n) end)
     END]]),

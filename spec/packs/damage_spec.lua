@@ -32,7 +32,7 @@ describe("a damaged pack", function()
         local function put(at, byte)
           assert(file:seek("set", at - 1) and file:write(string.char(byte)) and file:flush())
         end
-        for at = 1, #bytes, support.sanitizer and 5 or 1 do
+        for at = 1, #bytes, support.is_slow and 5 or 1 do
           local byte, bit = bytes:byte(at), 2 ^ (at % 8)
           put(at, byte % (2 * bit) >= bit and byte - bit or byte + bit)
           local failures = count_failures(rm, path, wanted)

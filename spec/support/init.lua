@@ -15,8 +15,11 @@ local support = {
   zip = require("spec.support.zip"),
 }
 
---- "address" or "thread" in a sanitized build, where a heavy spec may want a smaller input.
+--- "address" or "thread" in a sanitized build.
 support.sanitizer = (os.getenv("RESMAN_SANITIZE") or ""):match(".+")
+
+--- Under a sanitizer, wine or qemu, where a heavy spec may want a smaller input.
+support.is_slow = (support.sanitizer or support.skip.PLATFORM) ~= nil
 
 --- A manager without workers over a scratch folder of `files`; `options` go to `resman.new`, and
 --- mounts among them come after the folder. Also returns the manager's world: that folder, with

@@ -11,8 +11,8 @@ function skip.now(reason)
   error(reason, 2)
 end
 
---- Outside a spec's body: skips every spec that follows in this `describe` or file, and does not run
---- their set-up. hooks.lua replaces it.
+--- Outside a spec's body: skips every spec that follows in this `describe` or file, and does not
+--- run their set-up. hooks.lua replaces it.
 function skip.rest(reason)
   error(reason, 2)
 end

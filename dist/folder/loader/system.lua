@@ -27,7 +27,7 @@ ffi.cdef([[
 local C, UTF8, REPLACE_EXISTING = ffi.C, 65001, 1
 
 ---@param path string
----@return ffi.cdata*
+---@return userdata utf16
 local function wide(path)
   local result = ffi.new("wchar_t[?]", #path + 1)
   C.resman_widen(UTF8, 0, (path:gsub("/", "\\")), #path, result, #path)

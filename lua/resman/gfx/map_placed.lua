@@ -123,7 +123,7 @@ return function(painter, brush, scene)
     rows.first, rows.last, rows.count = first_row or 0, last_row or math.huge, layer.height
     measure_view()
     local cells = layer._cells --[[@as resman.Cells]]
-    local runs, edits = placed.runs, cells.edits
+    local runs, edits = layer._placed.runs, cells.edits
     for i = 1, #runs do
       local run = runs[i]
       local is_across = run.right >= view.left and run.left <= view.right

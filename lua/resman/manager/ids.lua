@@ -86,7 +86,7 @@ end
 ---@param ids table<string, resman.Meaning|false> its own
 ---@param is_gone? boolean
 local function place_ids(rm, key, ids, is_gone)
-  local before, list, height = {}, { not is_gone and { key = key, ids = ids } or nil }, {}
+  local before, list, height = {}, is_gone and {} or { { key = key, ids = ids } }, {}
   for id in pairs(ids) do
     before[id] = find(rm, id)
   end

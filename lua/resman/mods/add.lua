@@ -39,6 +39,7 @@ function add.one(rm, source, options)
   local pass = passes.run(rm, options, false, function(pass)
     load_each(pass, { passes.read(pass, source) })
   end)
+  passes.warn_of_idle_patches(rm)
   if pass.failures[1] then
     return nil, pass.failures[1].message, pass.failures[1].code
   end

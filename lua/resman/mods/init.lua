@@ -13,7 +13,7 @@ local late = require("resman.support.late")
 ---@field rank integer a higher one has come later
 
 ---@class resman.Manager
----@field _mods? resman.LoadedMod[] in load order
+---@field _mods resman.LoadedMod[] in load order; nil until the first call that loads one
 ---@field _mods_by_id? table<string, resman.LoadedMod>
 ---@field _is_changing_mods? boolean
 ---@field _is_setting_mods? boolean in a change that relies on no other being made meanwhile

@@ -75,12 +75,12 @@ local function read_files(core, found)
   found.levels = unwrap(wrapper.survey(core, found.mount, true))
   local level = found.levels[#found.levels]
   local function read(name, may_be_there)
-    local bytes, message, code = nil, nil, "not_found"
+    local bytes, message, code
     if may_be_there then
       bytes, message, code = core.read_file(level.path .. "/" .. name, found.mount)
     end
     found.sums[name] = manifest.sum(core, bytes)
-    return code ~= "not_found" and unwrap(bytes, message, code) or nil
+    return may_be_there and code ~= "not_found" and unwrap(bytes, message, code) or nil
   end
   local bytes = read("mod.json", level.marks["mod.json"])
   if bytes then

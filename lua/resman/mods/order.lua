@@ -73,7 +73,7 @@ local function note_ring(ring, cycles)
   local cause = #ring == 1 and "it requires itself"
     or ("mods require each other: %s -> %s"):format(table.concat(ids, " -> "), ids[1])
   for _, member in ipairs(ring) do
-    cycles[member] = cycles[member] or "mod.json: " .. cause
+    cycles[member] = cycles[member] or ("mod.json: " .. cause)
   end
 end
 

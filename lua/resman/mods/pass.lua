@@ -68,11 +68,10 @@ function passes.run(rm, options, is_setting, action, ...)
   local pass = { rm = rm, options = options, read = {}, earlier = order.new_lineup(), skipped = {} }
   pass.below, pass.loaded, pass.failures = { files = {}, folders = {} }, {}, {}
   for key, mount in pairs(rm._mounts or {}) do
-    local files, folders = {}, {}
     if not mount.owner then
-      files, folders = core.entries("", key)
+      local files, folders = core.entries("", key)
+      add_below(pass, { files = files or {}, folders = files and folders or {} })
     end
-    add_below(pass, { files = files or {}, folders = files and folders or {} })
   end
 
   local was_changing = rm._is_changing_mods
@@ -86,9 +85,16 @@ function passes.run(rm, options, is_setting, action, ...)
     error(problem, 0)
   elseif not (was_changing or rm._is_closed) then
     reload_users_of_exports(rm)
-    rm:_warn_of_idle_patches()
   end
   return pass
+end
+
+---Waits for the last pass of the outermost call, since a later mod may bring the patched file.
+---@param rm resman.Manager
+function passes.warn_of_idle_patches(rm)
+  if not (rm._is_changing_mods or rm._is_closed) then
+    rm:_warn_of_idle_patches()
+  end
 end
 
 ---@param pass resman.ModPass
@@ -121,6 +127,7 @@ function passes.report(pass)
   for _, failure in ipairs(pass.failures) do
     pass.rm:_log("error", failure.message)
   end
+  passes.warn_of_idle_patches(pass.rm)
   return pass.loaded, pass.failures
 end
 
@@ -173,6 +180,7 @@ end
 ---@param manifest resman.Manifest
 ---@param cycle string?
 function passes.take(pass, mod, manifest, cycle)
+  ---@type string?, string?
   local cause, code = manifest.problem or cycle, manifest.code or "cycle"
   if not cause then
     cause, code = order.objection(manifest, pass.earlier, pass.skipped)

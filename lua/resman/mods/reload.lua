@@ -93,4 +93,5 @@ return function(rm, edited)
     edited = mod ~= edited and edited or nil
     mod = find_next(rm, edited, is_hopeless)
   end
+  passes.warn_of_idle_patches(rm)
 end

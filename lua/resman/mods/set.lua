@@ -1,5 +1,5 @@
 -- `set_mods`. Its result is that of unloading all mods and loading the list. But a mod that stays
--- is only moved to its new place, and its script runs again only if it would now see something else.
+-- is only moved to its new place, and its script runs again only if its inputs have changed.
 local arrange = require("resman.mods.arrange")
 local exports = require("resman.mods.exports")
 local manifests = require("resman.mods.manifest")

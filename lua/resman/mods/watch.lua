@@ -22,8 +22,8 @@ local QUIET_TIME = 0.2
 local function has_changed(mod, file)
   local core, look = mod.rm._core, mod.looks[file] or {}
   mod.looks[file] = look
-  local key, _, stamp, is_fresh = core.peek_file(file, mod.mount)
-  stamp = key ~= nil and stamp
+  local key, _, found, is_fresh = core.peek_file(file, mod.mount)
+  local stamp = key ~= nil and found
   if stamp == look.stamp then
     return false
   end

@@ -267,7 +267,10 @@ end
 ---@return any value
 ---@return resman.KeyOrder? order
 function Manager:_apply_patches(kind, name, with_order, read)
-  local patches = kind == "blob" and NONE or self:_watch_patches(kind, names.path(name))
+  local patches = NONE
+  if kind ~= "blob" then
+    patches = self:_watch_patches(kind, names.path(name))
+  end
   if not patches[1] then
     return read(self, kind, name, with_order)
   end

@@ -1,7 +1,7 @@
 -- Lets resman's folder lie anywhere in a game, under any name.
 --
--- resman's files require each other as `resman.*`. Each one that a game may require first loads this
--- file, under the game's name for it, and this adds a searcher that finds those names in its folder.
+-- resman's files require each other as `resman.*`. Each one that a game may require first loads
+-- this file, under the game's name for it. This adds a searcher that finds those names beside it.
 local OWN_NAME = "resman.support.home"
 
 local required_as = ... or OWN_NAME
@@ -18,7 +18,7 @@ end
 
 ---@class resman.Home
 ---@field folder? string ends with a slash, or is empty; nil where a bundler has supplied the files
----@field filesystem? table LÖVE's functions as they were before `adopt`, if the folder is in the game
+---@field filesystem? table LÖVE's functions from before `adopt`, if the folder is in the game
 local home = {}
 
 local as_path = required_as:gsub("%.", "/")
@@ -39,14 +39,14 @@ if not home.folder then
 end
 
 local assert, load, searchpath = assert, load, package.searchpath
-local loadfile = loadfile -- allowed: the folder is named as `require` names it
+local load_file = loadfile -- allowed: the folder is named as `require` names it
 
 ---@param stem string a file's path in the folder, without ".lua"
 ---@return function? chunk
 local function compile(stem)
   local path, game = home.folder .. stem .. ".lua", home.filesystem
   if not game then
-    return searchpath(path, "?", "") and assert(loadfile(path))
+    return searchpath(path, "?", "") and assert(load_file(path))
   elseif game.getInfo(path) then
     -- Messages tell resman's lines from the game's by their folder, so there must be one.
     local shown = home.folder == "" and "resman/" .. path or path
