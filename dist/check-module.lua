@@ -48,9 +48,8 @@ end
 
 -- GNU's tools do not read Mach-O. Its numbers are those of <mach-o/loader.h> and <mach-o/nlist.h>.
 function read.macos()
-  local LC_SYMTAB, LC_LOAD_DYLIB, N_EXT, N_TYPE, DYNAMIC_LOOKUP = 0x2, 0xC, 0x1, 0xE, 0xFE
-  local file <close> = assert(io.open(path, "rb"))
-  local bytes, exports, libraries, loose = file:read("a"), {}, {}, {}
+  local LC_SYMTAB, LC_LOAD_DYLIB, DYNAMIC_LOOKUP = 0x2, 0xC, 0xFE
+  local bytes, exports, libraries, loose = output_of("cat"), {}, {}, {}
   local at = 33
   for _ = 1, string.unpack("<I4", bytes, 17) do
     local command, size, offset, count, names = string.unpack("<I4I4I4I4I4", bytes, at)
@@ -59,10 +58,11 @@ function read.macos()
     end
     for i = 0, command == LC_SYMTAB and count - 1 or -1 do
       local name, kind, library = string.unpack("<I4BxxB", bytes, offset + i * 16 + 1)
-      local list = kind & N_TYPE ~= 0 and exports or library == DYNAMIC_LOOKUP and loose
+      local is_external, is_defined = kind % 2 == 1, kind % 16 > 1 -- N_EXT and N_TYPE
+      local list = is_defined and exports or library == DYNAMIC_LOOKUP and loose
       name = string.unpack("z", bytes, names + name + 1):sub(2)
       -- The linker defines these two for the module's own header.
-      if kind & N_EXT ~= 0 and list and name ~= "_mh_dylib_header" and name ~= "__dso_handle" then
+      if is_external and list and name ~= "_mh_dylib_header" and name ~= "__dso_handle" then
         list[#list + 1] = name
       end
     end

@@ -10,7 +10,12 @@ local function bitmap(bits, pixels, palette)
     return string.char(n, 0, 0, 0)
   end
   local head = "BM" .. u32(0) .. u32(0) .. u32(54 + #palette) .. u32(40) .. u32(1) .. u32(1)
-  return head .. string.char(1, 0, bits, 0) .. u32(0):rep(4) .. u32(#palette / 4):rep(2) .. palette .. pixels
+  return head
+    .. string.char(1, 0, bits, 0)
+    .. u32(0):rep(4)
+    .. u32(#palette / 4):rep(2)
+    .. palette
+    .. pixels
 end
 
 -- Each is one red pixel.

@@ -71,7 +71,10 @@ local function play(game, label, env)
     output[#output + 1] = line
   end
   assert(line, table.concat(output, "\n"))
-  local width, height = support.manager({}, { game.disk:file(mod) }):image("meadow/tiles.png"):size()
+  local width, height = support
+    .manager({}, { game.disk:file(mod) })
+    :image("meadow/tiles.png")
+    :size()
   game.disk:write(mod .. "/meadow/tiles.new", support.png(width, height, { 200, 40, 160, 255 }))
   game.disk:rename(mod .. "/meadow/tiles.new", mod .. "/meadow/tiles.png")
   local rest, status = rig.finish(pipe)
@@ -91,9 +94,11 @@ local function play(game, label, env)
 end
 
 local function example(prefix)
-  local files = rig.files_of(EXAMPLES .. "/game", "game/", rig.files_of(EXAMPLES .. "/assets", "assets/"))
+  local files =
+    rig.files_of(EXAMPLES .. "/game", "game/", rig.files_of(EXAMPLES .. "/assets", "assets/"))
   local own = rig.files_of(EXAMPLES, "")
-  files["main.lua"] = own["main.lua"]:gsub('require%("resman', 'require("' .. prefix .. "resman") .. SCRIPT
+  files["main.lua"] = own["main.lua"]:gsub('require%("resman', 'require("' .. prefix .. "resman")
+    .. SCRIPT
   files["conf.lua"] = rig.CONF .. CONF:format(own["conf.lua"])
   return files
 end

@@ -11,7 +11,8 @@ os.exit(0)
 ]]
 
 local function files_with(main, at)
-  local files = { ["conf.lua"] = rig.CONF, ["main.lua"] = main or MAIN:format("lib.resman", "lib.resman.love") }
+  local files =
+    { ["conf.lua"] = rig.CONF, ["main.lua"] = main or MAIN:format("lib.resman", "lib.resman.love") }
   files["assets/a.png"] = support.png(3, 2, { 0, 255, 0, 255 })
   return rig.files_of(rig.FOLDER, at or "lib/resman/", files)
 end
@@ -41,7 +42,10 @@ rig.each_platform(function(platform, module)
       assert_ran(game:run())
       local path, bytes = only_saved_file(game)
       assert.is_true(bytes == files["lib/resman/" .. module])
-      assert.equal(support.shell.check({ "sha256sum", path }):match("%x+"), path:match("(%x+)%.%a+$"))
+      assert.equal(
+        support.shell.check({ "sha256sum", path }):match("%x+"),
+        path:match("(%x+)%.%a+$")
+      )
 
       local lfs = require("lfs")
       assert(lfs.touch(path, 1e9, 1e9))
@@ -64,7 +68,11 @@ rig.each_platform(function(platform, module)
       io.open("ready-" .. arg[#arg], "w"):close()
       while not io.open("go") do love.timer.sleep(0.001) end
     ]]
-    local game = rig.game(platform, "fused game", files_with(wait .. MAIN:format("lib.resman", "lib.resman.love")))
+    local game = rig.game(
+      platform,
+      "fused game",
+      files_with(wait .. MAIN:format("lib.resman", "lib.resman.love"))
+    )
     local pipes = { game:start { "1" }, game:start { "2" }, game:start { "3" } }
     for i = 1, #pipes do
       while not require("lfs").attributes(game.disk:file(game.place .. "ready-" .. i)) do
@@ -125,7 +133,8 @@ rig.each_platform(function(platform, module)
     for _, name in ipairs(readable) do
       files["images/" .. name] = assert(samples.FILES[name], name)
     end
-    local others = { TIFF = samples.FILES["a.tif"], AVIF = "\0\0\0\28ftypavif", ["JPEG XL"] = "\255\10" }
+    local others =
+      { TIFF = samples.FILES["a.tif"], AVIF = "\0\0\0\28ftypavif", ["JPEG XL"] = "\255\10" }
     for format, bytes in pairs(others) do
       files["images/" .. format] = bytes
     end

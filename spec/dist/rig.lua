@@ -24,7 +24,8 @@ local LOVES = {
     module = "resman_core.dll",
     prepare = function(words, home)
       -- wine replaces the APPDATA that it is given, so the program is started from within.
-      local start = { shell.root .. "/dist/on-wine", "cmd", "/c", "set", "APPDATA=Z:" .. home.path .. "&&" }
+      local start =
+        { shell.root .. "/dist/on-wine", "cmd", "/c", "set", "APPDATA=Z:" .. home.path .. "&&" }
       words[1] = ("Z:" .. words[1]):gsub("/", "\\")
       for i, word in ipairs(start) do
         table.insert(words, i, word)
@@ -100,7 +101,8 @@ end
 --- Starts it. Returns a pipe as `shell.start` does.
 function Game:start(options)
   options = options or {}
-  local words = { cwd = self.disk:file(self.place), env = options.env or { LUA_PATH = "", LUA_CPATH = "" } }
+  local words =
+    { cwd = self.disk:file(self.place), env = options.env or { LUA_PATH = "", LUA_CPATH = "" } }
   for _, list in ipairs { self.words, options } do
     for _, word in ipairs(list) do
       words[#words + 1] = word

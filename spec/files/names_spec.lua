@@ -58,7 +58,9 @@ describe("names", function()
         rm:update()
         assert.truthy(world:logged("Art/My Hero.TXT"))
         assert.equal("", rm:read(twin .. "/OTHER.txt"))
-        assert.truthy(world:logged(("%s/OTHER.txt: the file is spelled %s/other.txt"):format(twin, twin)))
+        assert.truthy(
+          world:logged(("%s/OTHER.txt: the file is spelled %s/other.txt"):format(twin, twin))
+        )
       end)
 
       it("match whether or not accents are composed", function()

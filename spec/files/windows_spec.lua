@@ -94,7 +94,8 @@ describe("a path on Windows", function()
         local rm = require("resman").new { "größe 猫" }
         assert(rm:image("да.png"):save("größe 猫/😀.png"))
         print(table.concat(rm:list("*.png"), " "))
-        os.exit(require("resman.cli") { "pack", "größe 猫", "-o", "é.pack", "--key-file", "größe 猫/鍵.key" })
+        os.exit(require("resman.cli") {
+          "pack", "größe 猫", "-o", "é.pack", "--key-file", "größe 猫/鍵.key" })
       ]],
     }
     local home = support.shell.lua:match("^.*\\")

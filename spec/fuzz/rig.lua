@@ -8,7 +8,15 @@ local rig = {}
 rig.BREAK = "\n~~\n"
 
 --- Low, so that an input which asks for much is refused rather than slow.
-local LIMITS = { mod_instructions = 100000, mod_bytes = 1000000, file_bytes = 65536, image_pixels = 65536, cells = 1024, steps = 2000, depth = 8 }
+local LIMITS = {
+  mod_instructions = 100000,
+  mod_bytes = 1000000,
+  file_bytes = 65536,
+  image_pixels = 65536,
+  cells = 1024,
+  steps = 2000,
+  depth = 8,
+}
 
 function rig.pieces(input)
   local pieces = {}

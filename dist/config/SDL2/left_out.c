@@ -45,9 +45,16 @@ void SDL_AtomicUnlock(SDL_SpinLock *lock) {
         return SDL_FALSE;                                                                          \
     }
 NO(3DNow)
-NO(ARMSIMD) NO(AltiVec) NO(MMX) NO(NEON) NO(SSE) NO(SSE2) NO(SSE41) NO(AVX2)
+NO(ARMSIMD)
+NO(AltiVec)
+NO(MMX)
+NO(NEON)
+NO(SSE)
+NO(SSE2)
+NO(SSE41)
+NO(AVX2)
 
-    void *SDL_SIMDAlloc(size_t size) {
+void *SDL_SIMDAlloc(size_t size) {
     return SDL_malloc(size);
 }
 

@@ -36,7 +36,8 @@ static void *for_this_user_alone(void) {
     if (GetTokenInformation(token, TokenUser, &found, sizeof found, &size) &&
         ConvertSidToStringSidA(found.user.User.Sid, &user)) {
         (void)snprintf(rule, sizeof rule, "D:P(A;;FA;;;%s)", user);
-        ConvertStringSecurityDescriptorToSecurityDescriptorA(rule, SDDL_REVISION_1, &descriptor, NULL);
+        ConvertStringSecurityDescriptorToSecurityDescriptorA(rule, SDDL_REVISION_1, &descriptor,
+                                                             NULL);
     }
     LocalFree(user);
     CloseHandle(token);

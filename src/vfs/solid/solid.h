@@ -1,5 +1,6 @@
-/* A fast path for solid 7z archives, of which PhysFS unpacks a whole block for every file. It serves
- * other 7z archives too, since PhysFS 3.0.2 never frees a file that it has unpacked from one.
+/* A fast path for solid 7z archives, of which PhysFS unpacks a whole block for every file. It
+ * serves other 7z archives too, since PhysFS 3.0.2 never frees a file that it has unpacked from
+ * one.
  *
  * This unpacks a block once, into a temporary file, so that files can be read in any order from an
  * archive of any size. It reports no errors: what it cannot read is left to PhysFS, which does. */
