@@ -21,6 +21,8 @@ $(BUILT)/luafilesystem.a: | lua-source
 # Each interpreter is built by its own Makefile, in a copy of its sources.
 luajit.make := amalg CCOPT=-O1 HOST_CC=cc BUILDMODE=$(if $(filter windows,$(TARGET_OS)),dynamic,static)
 luajit.make.windows := TARGET_SYS=Windows CC='$(CC)' TARGET_STRIP=true TARGET_SHLDFLAGS=-static-libgcc
+# As little stack as LÖVE's own love.exe has.
+luajit.make.windows += TARGET_LDFLAGS=-Wl,--stack,1048576
 luajit.make.linux := CC='$(CC)' TARGET_AR='$(linux.ar) rcs' TARGET_STRIP=true TARGET_LIBS=-lunwind
 lua5.4.make := CC='$(CC)' MYCFLAGS=-O1
 lua5.4.make.windows := mingw MYLDFLAGS=-static-libgcc

@@ -41,10 +41,15 @@ lint-types:
 	$Q$(if $(filter lua/% annotations/%,$(LUA_FILES)),$(WITH_TOOLS) lua-language-server --check=. \
 	    --checklevel=Warning --logpath=$(abspath $(BUILD))/luals --metapath=$(abspath $(BUILD))/luals)
 
+# $(call tidy,FILES,FLAGS)
+tidy = echo $(filter %.c,$1) | xargs -r -n 1 -P "$$(nproc)" sh -c \
+    'clang-tidy --quiet "$$0" -- $(LANGUAGE_FLAGS) -fno-caret-diagnostics $2'
+
+# libsodium's own sources would be needed to read its file, and MinGW's headers for those of Windows.
 lint-clang-tidy:
-	$Qecho $(filter-out $(WINDOWS_FILES),$(filter %.c,$(C_FILES))) | xargs -r -n 1 -P "$$(nproc)" sh -c \
-	    'clang-tidy --quiet "$$0" -- $(LANGUAGE_FLAGS) -DLATE_FILES= -fno-caret-diagnostics \
-	    $(call cflags_of,$(sort $(C_LIBRARIES)))'
+	$Q$(call tidy,$(filter-out $(WINDOWS_FILES) dist/config/libsodium/%,$(C_FILES)),\
+	    -DLATE_FILES= $(call cflags_of,$(sort $(C_LIBRARIES))))
+	$Q$(if $(windows-x64.cc),$(call tidy,$(WINDOWS_FILES),--target=$(MINGW) $(call cflags_of,)))
 
 format:
 	$Q$(call on,$(C_FILES),clang-format -i)

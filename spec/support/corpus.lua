@@ -9,7 +9,7 @@ corpus.SKIPPED = "skipped: RESMAN_CORPUS is not set"
 
 function corpus.path(name)
   assert(corpus.present, corpus.SKIPPED)
-  local path = (folder:sub(1, 1) == "/" and "" or lfs.currentdir() .. "/") .. folder .. "/" .. name
+  local path = (folder:find("^%a?:?/") and "" or lfs.currentdir() .. "/") .. folder .. "/" .. name
   assert(lfs.attributes(path))
   return path
 end

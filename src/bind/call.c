@@ -2,12 +2,14 @@
 
 #include "bind/manager/manager.h"
 #include "core/resource.h"
+#include "os/stack.h"
 
 #include <stdint.h>
 #include <stdlib.h>
 
 #define MANAGER lua_upvalueindex(2)
 #define BINDING lua_upvalueindex(3)
+#define MOST_STACK_FOR_LOADERS (1 << 20)
 
 /* Loaders that block on each other nest on the C stack. This is where the thread's outermost
  * guarded call is on it, whichever manager's that is. */
@@ -118,6 +120,11 @@ static void end_call(struct call *call) {
     }
 }
 
+void check_c_stack(lua_State *L) {
+    if (stack_is_low(STACK_FOR_A_CALL))
+        luaL_error(L, "C stack overflow");
+}
+
 int call_guarded(lua_State *L, int (*body)(struct call *)) {
     struct manager *manager = call_manager(L);
     struct guarded guarded = {.call = {.L = L, .manager = manager}, .body = body};
@@ -130,6 +137,8 @@ int call_guarded(lua_State *L, int (*body)(struct call *)) {
     lua_pushlightuserdata(L, &guarded);
     if (!manager->is_open)
         misuse(L, "the manager is closed");
+    if (outermost_frame)
+        check_c_stack(L);
 
     struct call *outer = manager->call;
     uintptr_t outer_frame = outermost_frame;
@@ -146,7 +155,8 @@ int call_guarded(lua_State *L, int (*body)(struct call *)) {
 
 bool call_protected(struct manager *manager, void (*body)(lua_State *, void *context),
                     void *context, struct error *error) {
-    if (outermost_frame - (uintptr_t)__builtin_frame_address(0) > SPARE_STACK_BYTES)
+    if (outermost_frame - (uintptr_t)__builtin_frame_address(0) > MOST_STACK_FOR_LOADERS ||
+        (manager->depth > 1 && stack_is_low(STACK_FOR_A_LOADER)))
         return error && fail(error, ERROR_LIMIT,
                              "loaders that block on each other have filled the C stack before "
                              "reaching limits.depth (%zu); ctx:get suspends a loader instead",
@@ -173,6 +183,7 @@ bool call_protected(struct manager *manager, void (*body)(lua_State *, void *con
 
 int call_with_traceback(lua_State *L) {
     luaL_checkany(L, 1);
+    check_c_stack(L);
     lua_rawgeti(L, STATE, SLOT_TRACEBACK);
     lua_insert(L, 1);
     lua_pushboolean(L, lua_pcall(L, lua_gettop(L) - 2, 1, 1) == LUA_OK);

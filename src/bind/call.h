@@ -60,6 +60,9 @@ int call_guarded(lua_State *L, int (*body)(struct call *));
 bool call_protected(struct manager *manager, void (*body)(lua_State *, void *context),
                     void *context, struct error *error);
 
+/* Raises if the C stack is nearly full. For a bare binding, before it calls the game's code. */
+void check_c_stack(lua_State *L);
+
 /* Bare: pcall with a traceback, which a coroutine cannot yield across. It has one result. */
 int call_with_traceback(lua_State *L);
 

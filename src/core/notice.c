@@ -41,8 +41,10 @@ void notice_remark(struct cache *cache, const char *message) {
     size_t length = message ? strlen(message) : 0;
     if (!message || map_find(remarks, message, length))
         return;
-    struct map_entry *entry = malloc(sizeof *entry + length);
-    if (entry && !map_add(remarks, entry, memcpy(entry + 1, message, length), length))
+    struct map_entry *entry = malloc(sizeof *entry + length + 1);
+    if (entry)
+        memcpy(entry + 1, message, length + 1);
+    if (entry && !map_add(remarks, entry, (const char *)(entry + 1), length))
         free(entry);
     notice_warning(cache, "%s", message);
 }

@@ -19,9 +19,7 @@
 #ifdef _WIN32
 #define EXPORTED __declspec(dllexport)
 #define PRINTF_LIKE(format_at, values_at) __attribute__((format(gnu_printf, format_at, values_at)))
-#define SPARE_STACK_BYTES (512 << 10) /* of a host's thread, which may have no more than 1 MiB */
 #else
 #define EXPORTED __attribute__((visibility("default")))
 #define PRINTF_LIKE(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
-#define SPARE_STACK_BYTES (1 << 20)
 #endif

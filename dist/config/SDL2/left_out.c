@@ -4,11 +4,11 @@
 /* SDL's own error messages would bring its threads with them. */
 static _Thread_local char last_error[256];
 
-int SDL_SetError(const char *format, ...) {
+int SDL_SetError(const char *fmt, ...) {
     char message[sizeof last_error]; /* an argument may be the last error */
     va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_start(arguments, fmt);
+    (void)vsnprintf(message, sizeof message, fmt, arguments);
     va_end(arguments);
     memcpy(last_error, message, sizeof message);
     return -1;
@@ -54,21 +54,21 @@ NO(SSE2)
 NO(SSE41)
 NO(AVX2)
 
-void *SDL_SIMDAlloc(size_t size) {
-    return SDL_malloc(size);
+void *SDL_SIMDAlloc(size_t len) {
+    return SDL_malloc(len);
 }
 
-void SDL_SIMDFree(void *memory) {
-    SDL_free(memory);
+void SDL_SIMDFree(void *ptr) {
+    SDL_free(ptr);
 }
 
-SDL_bool SDL_GetHintBoolean(const char *name, SDL_bool otherwise) {
+SDL_bool SDL_GetHintBoolean(const char *name, SDL_bool default_value) {
     (void)name;
-    return otherwise;
+    return default_value;
 }
 
-void SDL_Log(const char *format, ...) {
-    (void)format;
+void SDL_Log(const char *fmt, ...) {
+    (void)fmt;
 }
 
 /* These serve textures, and files that SDL opens by name. resman asks it for neither. */
@@ -82,8 +82,9 @@ SDL_Texture *SDL_CreateTextureFromSurface(SDL_Renderer *renderer, SDL_Surface *s
     return refuse();
 }
 
-char *SDL_iconv_string(const char *to, const char *from, const char *text, size_t size) {
-    (void)to, (void)from, (void)text, (void)size;
+char *SDL_iconv_string(const char *tocode, const char *fromcode, const char *inbuf,
+                       size_t inbytesleft) {
+    (void)tocode, (void)fromcode, (void)inbuf, (void)inbytesleft;
     return refuse();
 }
 

@@ -119,6 +119,7 @@ static int index_handle(lua_State *L) {
         if (!lua_isnil(L, -1))
             return 1;
     }
+    check_c_stack(L);
     push_hook(L, "member");
     lua_pushvalue(L, 1);
     lua_pushvalue(L, 2);

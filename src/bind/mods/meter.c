@@ -8,6 +8,7 @@
 #include "bind/mods/sandbox.h"
 #include "bind/object.h"
 #include "os/clock.h"
+#include "os/stack.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -169,7 +170,7 @@ static enum verdict judge(lua_State *L, struct meter *meter) {
     uintptr_t here = (uintptr_t)__builtin_frame_address(0);
     lua_Debug frame;
     if ((here < meter->stack_base && meter->stack_base - here > C_STACK) ||
-        lua_getstack(L, DEEPEST, &frame))
+        stack_is_low(STACK_FOR_A_LOADER) || lua_getstack(L, DEEPEST, &frame))
         return PAST_STACK;
     if (holds_too_much(L, meter))
         return PAST_BYTES;

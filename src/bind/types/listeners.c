@@ -2,6 +2,8 @@
  * replaced and never changed, so it is safe to go through while its listeners run. */
 #include "bind/types/listeners.h"
 
+#include "bind/call.h"
+
 #include <stdbool.h>
 
 static bool box_is_full(lua_State *L, int box) {
@@ -66,6 +68,7 @@ void listeners_call(lua_State *L, int listeners, int name, int data) {
     int count = push_list(L, listeners, name);
     int list = lua_gettop(L);
     for (int i = 1; i <= count; i++) {
+        check_c_stack(L);
         lua_rawgeti(L, list, i);
         lua_rawgeti(L, -1, 1);
         if (!lua_isnil(L, -1)) {

@@ -1,5 +1,7 @@
 #include "os/thread.h"
 
+#include "os/stack.h"
+
 #include <math.h>
 #include <sched.h>
 #include <signal.h>
@@ -53,6 +55,23 @@ void thread_on_exit(void (*clean_up)(void)) {
 
 void thread_on_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {
     pthread_atfork(before, in_parent, in_child);
+}
+
+void os_find_stack(uintptr_t *low, uintptr_t *high) {
+#ifdef __APPLE__
+    *high = (uintptr_t)pthread_get_stackaddr_np(pthread_self());
+    *low = *high - pthread_get_stacksize_np(pthread_self());
+#else
+    pthread_attr_t attributes;
+    if (pthread_getattr_np(pthread_self(), &attributes) != 0)
+        return;
+    void *start = NULL;
+    size_t size = 0;
+    pthread_attr_getstack(&attributes, &start, &size);
+    pthread_attr_destroy(&attributes);
+    *low = (uintptr_t)start;
+    *high = *low + size;
+#endif
 }
 
 size_t processor_count(void) {

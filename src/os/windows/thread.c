@@ -1,5 +1,6 @@
 #include "os/thread.h"
 
+#include "os/stack.h"
 #include "os/windows/native.h"
 
 #include <math.h>
@@ -40,6 +41,15 @@ void thread_on_exit(void (*clean_up)(void)) {
 
 void thread_on_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {
     (void)before, (void)in_parent, (void)in_child;
+}
+
+/* GetCurrentThreadStackLimits would need Windows 8. */
+void os_find_stack(uintptr_t *low, uintptr_t *high) {
+    MEMORY_BASIC_INFORMATION region;
+    if (VirtualQuery(&region, &region, sizeof region)) {
+        *low = (uintptr_t)region.AllocationBase;
+        *high = (uintptr_t)region.BaseAddress + region.RegionSize;
+    }
 }
 
 size_t processor_count(void) {
