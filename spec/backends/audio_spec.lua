@@ -2,6 +2,8 @@
 local rig = require("spec.backends.rig")
 local support = require("spec.support")
 
+rig.skip_rest_without_back_end()
+
 local LONG = rig.wav(20)
 local FILES = { ["hit.wav"] = LONG, ["music/theme.wav"] = LONG, ["a/Music/boss.wav"] = LONG }
 

@@ -1,6 +1,8 @@
 local rig = require("spec.backends.rig")
 local support = require("spec.support")
 
+rig.skip_rest_without_back_end()
+
 local function sprite_of(image)
   return ([[<sprite><imageset name="s" src="%s" width="4" height="2"/>
     <action name="stand" imageset="s"><animation>

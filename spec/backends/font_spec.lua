@@ -1,5 +1,7 @@
 local rig = require("spec.backends.rig")
 
+rig.skip_rest_without_back_end()
+
 local FNT = [[
 info face="Two letters" size=2 unicode=1
 common lineHeight=3 base=2 pages=2

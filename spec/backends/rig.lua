@@ -72,8 +72,16 @@ end
 
 rig.little_endian = little_endian
 
+--- For the top of a file whose set-up attaches.
+function rig.skip_rest_without_back_end()
+  if not love then
+    support.skip.without("resman.sdl.native", support.skip.rest)
+  end
+end
+
 --- resman.sdl's `attach`, for the length of a spec.
 function rig.open_window(rm, options)
+  support.skip.without("resman.sdl.native")
   for _, name in ipairs(os.getenv("RESMAN_ON_DISPLAY") and {} or DRIVERS) do
     local old = os.getenv(name)
     if old ~= "dummy" then

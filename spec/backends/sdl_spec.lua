@@ -2,6 +2,8 @@ local rig = require("spec.backends.rig")
 local sdl = require("resman.sdl")
 local support = require("spec.support")
 
+rig.skip_rest_without_back_end()
+
 local FILES = {
   ["tile.png"] = rig.png("RG BW"),
   ["hit.wav"] = rig.wav(5),

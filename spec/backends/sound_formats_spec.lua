@@ -1,5 +1,7 @@
 local rig = require("spec.backends.rig")
 
+rig.skip_rest_without_back_end()
+
 local little_endian = rig.little_endian
 
 --- A WAV whose `smpl` chunk asks for its samples to be repeated for ever.

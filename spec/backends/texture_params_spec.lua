@@ -1,6 +1,8 @@
 local rig = require("spec.backends.rig")
 local support = require("spec.support")
 
+rig.skip_rest_without_back_end()
+
 local FILES = { ["hero.png"] = rig.square("R"), ["hero@2x.png"] = rig.square("R") }
 
 describe("a large texture", function()

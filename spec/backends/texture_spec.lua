@@ -1,6 +1,8 @@
 local rig = require("spec.backends.rig")
 local support = require("spec.support")
 
+rig.skip_rest_without_back_end()
+
 local FILES = {
   ["tile.png"] = rig.png("RG BW"),
   ["hero.xml"] = [[<sprite><imageset name="s" src="tile.png" width="2" height="2"/>

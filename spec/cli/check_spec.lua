@@ -44,6 +44,7 @@ describe("resman check", function()
   end)
 
   it("reports sounds and fonts that are junk", function()
+    support.skip.without("resman.sdl.native")
     local examples = support.manager({}, { support.shell.root .. "/examples/assets" })
     local sound, font = examples:read("sounds/hit.wav"), examples:read("ui.ttf")
     local files = { ["good.wav"] = sound, ["misnamed.ogg"] = sound, ["good.ttf"] = font }

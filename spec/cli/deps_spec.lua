@@ -10,7 +10,6 @@ describe("resman deps", function()
       ["a.xml"] = command.sprite("a.png"),
       ["b.xml"] = '<sprite><include file="a.xml"/></sprite>',
       ["lost.xml"] = command.sprite("lost.png"),
-      ['"&\27.item'] = '{ "icon": "a.png" }',
       ["resources.json"] = '{ "pet": { "name": "b.xml|#102030" } }',
     }
   end)
@@ -51,6 +50,7 @@ describe("resman deps", function()
   end)
 
   it("prints DOT, with arrows to what is needed and names as text", function()
+    folder:write('"&\27.item', '{ "icon": "a.png" }')
     local output = deps("a.png", "--reverse", "--dot", "--require", "types.lua")
     assert.matches('^digraph deps {\n.*  "b.xml" %-> "a.xml";\n.*}\n$', output)
     assert.matches([[  "\"&amp;\\x1b.item" -> "a.png";]], output, 1, true)

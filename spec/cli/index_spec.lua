@@ -283,6 +283,7 @@ kept @<c>: c (changed; its old content is in d)
   end)
 
   it("skips a name that JSON cannot hold, and refuses an archive", function()
+    support.skip.on_windows("a name there is always Unicode")
     local folder = support.folder { ["\255.txt"] = "", ["a.zip"] = support.zip { a = "" } }
     local output, status = command.run(folder, "index", ".")
     assert.matches("\\xff.txt gets no id.*\n1 added", output)

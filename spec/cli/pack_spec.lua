@@ -19,6 +19,7 @@ describe("resman keygen", function()
     command.run(folder, "keygen", "b.key")
     assert.equal(32, #folder:read("a.key"))
     assert.not_equal(folder:read("a.key"), folder:read("b.key"))
+    support.skip.on_windows("it has no permission bits")
     assert.equal("rw-------", lfs.attributes(folder:file("a.key"), "permissions"))
   end)
 

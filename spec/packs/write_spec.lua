@@ -133,6 +133,7 @@ describe("writing a pack", function()
   end)
 
   it("takes more files than a zip can count in 16 bits #plain", function()
+    support.skip.on_windows("wine takes over a minute for it")
     local entries, output = {}, support.folder():file("many.pack")
     for i = 1, 2 ^ 16 do
       entries[i] = { ("%d/%d"):format(i % 256, i), ("%d"):format(i) }

@@ -17,10 +17,10 @@ function skip.rest(reason)
   error(reason, 2)
 end
 
---- Does that if the build has left out this optional module.
-function skip.rest_without(module)
+--- Skips if the build has left out this optional module. `how` is `skip.now` unless it is given.
+function skip.without(module, how)
   if not package.searchpath(module, package.cpath) then
-    skip.rest("this build has no " .. module)
+    (how or skip.now)("this build has no " .. module)
   end
 end
 

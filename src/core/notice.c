@@ -46,6 +46,7 @@ void notice_remark(struct cache *cache, const char *message) {
         memcpy(entry + 1, message, length + 1);
     if (entry && !map_add(remarks, entry, (const char *)(entry + 1), length))
         free(entry);
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the map has the entry
     notice_warning(cache, "%s", message);
 }
 
