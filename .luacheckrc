@@ -5,6 +5,7 @@ self = false
 
 files["spec"] = { std = "+busted" }
 files["spec/love"] = { std = "+love" }
+files["spec/backends/in_love"] = { std = "+love" }
 files["examples"] = { std = "+love" }
 
 -- Declarations for the language server, without bodies.

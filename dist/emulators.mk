@@ -49,3 +49,9 @@ windows-love: $(INTERPRETER) | libraries
 	    FREETYPE=$(call source_of,freetype) LUAJIT=$(call source_of,luajit) ZLIB=$(call source_of,zlib) \
 	    ARCHIVES='$(call libs_of,physfs zlib) $(LUA_LIBS)'; }
 	$Qmkdir -p $(OUT)/love && cp $(WINDOWS_LOVE)/love.exe $(TESTING)/lua51.dll $(OUT)/love
+
+# Windows has no resman.sdl, so the specs that both back ends share run there in LÖVE alone.
+.PHONY: test-in-love
+test-in-love: test-modules windows-love
+	$Qdist/write-launcher $(FOR) '$(abspath $(OUT))/love/love.exe' $(LUA_VERSION) '$(OUT)' '$(DIST_CACHE)' >$(OUT)/love/run
+	$Qsh $(OUT)/love/run spec/backends/in_love --tags=back_end --exclude-tags=faults $(BUSTED_FLAGS) spec/backends

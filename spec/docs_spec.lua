@@ -57,6 +57,9 @@ local function add_spec(title, kind, code)
   elseif not (jit and needs_5_4) then
     it(title, function()
       assert.equal("", kind, "a sample is marked 'lua', 'lua alone', 'lua love' or 'lua window'")
+      if code:find("io.popen", 1, true) then
+        support.skip.on_windows("the sample uses a POSIX shell")
+      end
       examples.run_lua(PREAMBLE .. code)
     end)
   end

@@ -47,6 +47,7 @@ end)
 
 describe("a late library", function()
   it("is loaded only by what needs it #plain", function()
+    support.skip.if_self_contained("it has no late libraries")
     local output = run([[
       assert(rm:image("a.png"):save("saved.png") and rm:get("a.json") and rm:mount("a.zip"))
       print(has("libSDL2"), has("liblzma"))
@@ -71,6 +72,7 @@ describe("a late library", function()
   end)
 
   it("is named if it cannot be loaded, and all else works #plain", function()
+    support.skip.if_self_contained("it has no late libraries")
     local disk = support.folder(FILES)
     for path in io.lines(shell.build .. "/late-libraries") do
       disk:write("lib/" .. path:match("[^/]*$"), "not a library")

@@ -7,7 +7,7 @@ rig.skip_rest_without_back_end()
 local LONG = rig.wav(20)
 local FILES = { ["hit.wav"] = LONG, ["music/theme.wav"] = LONG, ["a/Music/boss.wav"] = LONG }
 
-describe("sound and music", function()
+describe("sound and music #back_end", function()
   local gfx, rm, world
   before_each(function()
     gfx, rm, world = rig.attach(FILES, { orphan_ttl = 30 })
@@ -235,7 +235,7 @@ describe("sound and music", function()
   end)
 end)
 
-describe("a sound", function()
+describe("a sound #back_end", function()
   it("that would decode past the limit is refused, but streams as music", function()
     local _, rm = rig.attach(FILES, { limits = { file_bytes = 200000 } })
     local _, message, code = rm:get("hit.wav")

@@ -20,7 +20,7 @@ local FILES = {
   ["ui.ttf"] = rig.FONT,
 }
 
-describe("gfx.draw", function()
+describe("gfx.draw #back_end", function()
   local gfx, rm, world
   before_each(function()
     gfx, rm, world = rig.attach(FILES)
@@ -282,7 +282,7 @@ describe("gfx.draw", function()
   end)
 end)
 
-describe("the painter for maps", function()
+describe("the painter for maps #back_end", function()
   local function map_of(gid, attributes)
     return ([[<map orientation="orthogonal" width="1" height="1" tilewidth="2" tileheight="2">
       <tileset firstgid="1" tilewidth="2" tileheight="2"><image source="tile.png"/></tileset>
@@ -328,7 +328,7 @@ describe("the painter for maps", function()
   end
 end)
 
-describe("a font", function()
+describe("a font #back_end", function()
   it("comes in any size, by params or by calling it", function()
     local _, rm = rig.attach(FILES)
     assert.equal(rm:get("ui.ttf", { size = 12 }).value, rm.assets.ui)

@@ -25,7 +25,7 @@ local FILES = {
   ["strip.png"] = rig.png("YRYYGGY YRYYBBY"),
 }
 
-describe("a font of outlines", function()
+describe("a font of outlines #back_end", function()
   it("takes a fractional size as LÖVE does, and keeps its hinting when called", function()
     local _, rm = rig.attach(FILES)
     assert.equal(rm.assets.ui(13):getWidth("Hello"), rm.assets.ui(13.5):getWidth("Hello"))
@@ -49,7 +49,7 @@ describe("a font of outlines", function()
   end)
 end)
 
-describe("a BMFont file", function()
+describe("a BMFont file #back_end", function()
   local function seen(gfx, world, font)
     return world:seen(4, 5, function()
       gfx.text(font, "aé\r\n a", 0, 0)
@@ -106,7 +106,7 @@ describe("a BMFont file", function()
   end)
 end)
 
-describe("an image font", function()
+describe("an image font #back_end", function()
   it("is cut at the colour of its first pixel", function()
     local gfx, rm, world = rig.attach(FILES)
     local font = assert(rm:get("font", "strip.png", { glyphs = "aé", spacing = 1 }))

@@ -17,7 +17,7 @@ local SHADER = [[
 ]]
 
 for _, mode in ipairs { "blocking", "background" } do
-  describe("a kept value, with reloads " .. mode .. ",", function()
+  describe("a kept value, with reloads " .. mode .. ", #back_end", function()
     local rm, world
 
     local function pass(seconds)

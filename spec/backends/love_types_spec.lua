@@ -55,7 +55,7 @@ local DEEP_PNG = support.png(1, 1, { 0x0102, 0xffff, 0, 0xffff }, { depth = 16 }
 -- Thirty seconds of white, 16 x 16, from libtheora's example encoder.
 local VIDEO = assert(io.open("spec/backends/fixtures/white.ogv", "rb")):read("*a")
 
-describe("a texture that LÖVE decodes", function()
+describe("a texture that LÖVE decodes #back_end", function()
   for extension, case in pairs {
     dds = { DDS, "DXT1" },
     ktx = { KTX, "DXT1" },
@@ -126,7 +126,7 @@ describe("a texture that LÖVE decodes", function()
   end)
 end)
 
-describe("a shader's vertex param", function()
+describe("a shader's vertex param #back_end", function()
   it("names a second file, in full or beside the first, and follows it", function()
     local vertex = "vec4 position(mat4 m, vec4 at) { return m * (at + vec4(%d, 0, 0, 0)); }"
     local gfx, rm, world = rig.attach({
@@ -149,14 +149,14 @@ describe("a shader's vertex param", function()
   end)
 end)
 
-describe("a shader without a function", function()
+describe("a shader without a function #back_end", function()
   it("fails with that cause alone", function()
     local _, rm = rig.attach { ["a.glsl"] = "junk" }
     assert.matches("^a.glsl: missing 'position' or 'effect'", (select(2, rm:get("a.glsl"))))
   end)
 end)
 
-describe("the types that must be named", function()
+describe("the types that must be named #back_end", function()
   local FILES =
     { ["a.png"] = rig.png("RG"), ["a.wav"] = rig.wav(1), ["a.ogv"] = VIDEO, ["a.dds"] = DDS }
 
@@ -226,7 +226,7 @@ describe("the types that must be named", function()
   end)
 end)
 
-describe("LÖVE's default filter", function()
+describe("LÖVE's default filter #back_end", function()
   it("counts as it is when each object is made", function()
     local rm = support.manager { ["a.png"] = rig.png("R"), ["ui.ttf"] = rig.FONT }
     local gfx = require("resman.love").attach(rm)

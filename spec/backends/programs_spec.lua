@@ -1,20 +1,10 @@
 -- The back ends in the programs that games run in, on a display.
 local examples = require("spec.support.examples")
+local game = require("spec.love.game")
 local rig = require("spec.backends.rig")
 local support = require("spec.support")
 
 local shell = support.shell
-
-local SHARED_SPECS = {
-  "spec/backends/draw_spec.lua",
-  "spec/backends/texture_spec.lua",
-  "spec/backends/audio_spec.lua",
-  "spec/backends/font_spec.lua",
-  "spec/backends/kept_spec.lua",
-  "spec/backends/love_types_spec.lua",
-  "spec/backends/sound_formats_spec.lua",
-  "spec/backends/texture_params_spec.lua",
-}
 
 local CONF = [[
 function love.errorhandler(message)
@@ -31,16 +21,16 @@ end
 --- `words` under a display of their own, with the real video driver.
 local function on_display(words)
   words.env = words.env or {}
-  words.env.RESMAN_ON_DISPLAY, words.env.SDL_VIDEODRIVER = "1", "x11"
+  words.env.RESMAN_ON_DISPLAY = "1"
+  words.env.SDL_VIDEODRIVER = support.skip.ON_WINDOWS and "windows" or "x11"
   words.env.SDL_AUDIODRIVER, words.env.ALSOFT_DRIVERS = words.env.SDL_AUDIODRIVER or "dummy", "null"
   table.insert(words, 1, shell.on_display)
   return shell.check(words)
 end
 
 local function with_specs(words)
-  words[#words + 1] = "--exclude-tags=faults"
-  for _, spec in ipairs(SHARED_SPECS) do
-    words[#words + 1] = spec
+  for _, word in ipairs { "--tags=back_end", "--exclude-tags=faults", "spec/backends" } do
+    words[#words + 1] = word
   end
   words.cwd = shell.root
   return words
@@ -56,18 +46,9 @@ if jit then
       { "love", "xvfb-run" },
       "passes the specs that both back ends share",
       function()
-        local game = support.folder {
-          ["conf.lua"] = CONF,
-          ["main.lua"] = [[
-          function love.load(arguments)
-            arg, arguments[0] = arguments, "busted"
-            require("spec.support.run")
-            love.event.quit()
-          end
-        ]],
-        }
+        support.skip.on_windows("`make test-in-love` runs them")
         local env = { XDG_DATA_HOME = support.folder().path }
-        assert_all_passed(on_display(with_specs { "love", game.path, env = env }))
+        assert_all_passed(on_display(with_specs { "love", "spec/backends/in_love", env = env }))
       end
     )
 
@@ -92,29 +73,18 @@ if jit then
       ]],
     }
 
-    local FORMS = {
-      ["a folder"] = function()
-        return { "love", support.folder(GAME).path }
-      end,
-      ["a .love file"] = function()
-        return { "love", support.folder():write("game.love", support.zip(GAME)) }
-      end,
-      ["a fused game"] = function()
-        local folder = support.folder { ["game.love"] = support.zip(GAME) }
-        local fuse = 'cat "$(command -v love)" game.love >game && chmod +x game'
-        shell.check { "sh", "-c", fuse, cwd = folder.path }
-        return { folder:file("game") }
-      end,
-    }
-
-    for form, make in pairs(FORMS) do
-      examples.it_with({ "love", "xvfb-run" }, "draws from the save folder and " .. form, function()
-        local rm, saved = support.manager({})
-        local words = make()
-        words.env = { XDG_DATA_HOME = saved.path }
-        on_display(words)
-        assert.equal("RG .Y", rig.letters(rm:image(rm:list("**/shot.png")[1]), 2, 2))
-      end)
+    for _, form in ipairs(game.FORMS) do
+      examples.it_with(
+        { "love", "xvfb-run" },
+        "draws from the save folder and a " .. form,
+        function()
+          local rm, saved = support.manager({})
+          local words = game.words(form, GAME)
+          words.env = { XDG_DATA_HOME = saved.path }
+          on_display(words)
+          assert.equal("RG .Y", rig.letters(rm:image(rm:list("**/shot.png")[1]), 2, 2))
+        end
+      )
     end
 
     examples.it_with({ "love" }, "attaches without a window, and says what is off", function()

@@ -29,7 +29,7 @@ local function ends(rm, source)
   return not source:isPlaying()
 end
 
-describe("a sound file", function()
+describe("a sound file #back_end", function()
   it("is known by its content, whatever its extension", function()
     local _, rm, world = rig.attach {}
     for _, extension in ipairs { "ogg", "mp3", "flac", "mod", "dat" } do

@@ -5,7 +5,7 @@ rig.skip_rest_without_back_end()
 
 local FILES = { ["hero.png"] = rig.square("R"), ["hero@2x.png"] = rig.square("R") }
 
-describe("a large texture", function()
+describe("a large texture #back_end", function()
   it("keeps no image that nobody asked for", function()
     local _, rm, world = rig.attach(FILES)
     local both = rm:group()
@@ -56,7 +56,7 @@ describe("a large texture", function()
   end)
 end)
 
-describe("a texture's params", function()
+describe("a texture's params #back_end", function()
   it("are taken by both back ends", function()
     local _, rm, world = rig.attach(FILES)
     local texture = assert(rm:get("texture", "hero.png", {
@@ -108,7 +108,7 @@ describe("a texture's params", function()
   end
 end)
 
-describe("a texture that runs out of memory #faults", function()
+describe("a texture that runs out of memory #faults #back_end", function()
   for _, kind in ipairs { "allocation", "lua" } do
     it("in " .. kind .. " loads at the next try, and leaves nothing", function()
       local _, rm, world = rig.attach(FILES)

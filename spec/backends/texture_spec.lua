@@ -20,7 +20,7 @@ local function texture_bytes(image, world)
   return image.bytes - assert(plain:get("image", image.name, image.params)).bytes
 end
 
-describe("a texture", function()
+describe("a texture #back_end", function()
   it("is what rm.assets and g:add make of an image file, but not rm:get", function()
     local _, rm = rig.attach(FILES)
     assert.same({ 2, 2 }, { rm.assets.tile:getDimensions() })
@@ -117,7 +117,7 @@ describe("a texture", function()
   end)
 end)
 
-describe("the texture behind an image", function()
+describe("the texture behind an image #back_end", function()
   it("is there when a sprite has loaded, counts, and leaves with the image", function()
     local gfx, rm, world = rig.attach(FILES)
     local level = rm:group()
@@ -224,7 +224,7 @@ describe("the texture behind an image", function()
   end)
 end)
 
-describe("an upload that runs out of memory #faults", function()
+describe("an upload that runs out of memory #faults #back_end", function()
   it("is made up for at the first draw", function()
     local _, rm, world = rig.attach(FILES)
     local count = support.faults.each("lua", function(attempt)
@@ -241,7 +241,7 @@ end)
 if rig.love then
   local graphics = rig.love.graphics
 
-  describe("in LÖVE", function()
+  describe("in LÖVE #back_end", function()
     it("a texture is an Image, with its filter and wrap", function()
       local _, rm = rig.attach(FILES)
       local value = rm:get("texture", "tile.png", { filter = "linear", wrap = "repeat" }).value

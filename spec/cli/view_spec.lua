@@ -66,6 +66,8 @@ local function view(steps, ...)
 end
 
 describe("resman view #plain", function()
+  support.skip.without("resman.sdl.native", support.skip.rest)
+
   it("opens on a name, and steps through its actions", function()
     local steps = 'look, "right", look, "right", "return", look'
     assert.same({ RED .. GREEN .. RED, 0 }, { view(steps, ".", "a.xml") })

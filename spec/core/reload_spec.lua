@@ -1,4 +1,5 @@
 local rig = require("spec.core.rig")
+local settle = require("spec.support.settle")
 local support = require("spec.support")
 
 local FILES = {
@@ -162,6 +163,7 @@ for title, threads in pairs { ["without workers"] = 0, ["with workers #threads"]
       local heard = game:listen()
       file:write(bytes:sub(41))
       file:close()
+      settle.edits = settle.edits + 1
       game:settle()
       assert.same({ GREEN, { { "reloaded", image.id } } }, { { image:pixel(0, 0) }, heard })
     end)
@@ -279,6 +281,7 @@ for title, threads in pairs { ["without workers"] = 0, ["with workers #threads"]
     end)
 
     it("keeps what is drawn every frame over a broken edit", function()
+      support.skip.on_windows("the wait for an edit adds a frame in which nothing is drawn")
       game:write("solo.thing", "solo")
       assert.equal("solo", rm.assets.solo.all)
       game:write("solo.thing", "broken")

@@ -6,6 +6,7 @@ local MB = 2 ^ 20
 
 describe("workers", function()
   it("have the game's own priority, so that other programs cannot starve a wait", function()
+    support.skip.on_windows("it reads /proc")
     local output = rig.run(
       [[
       local rm, lfs, priorities = resman.new { ".", threads = 1 }, require("lfs"), {}
@@ -27,6 +28,7 @@ describe("workers", function()
 end)
 
 describe("a child of fork #plain", function()
+  support.skip.rest(support.skip.ON_WINDOWS and "Windows has no fork")
   local FILES = { ["a.png"] = support.png(512, 512, { 255, 255, 255, 255 }), ["a.txt"] = "a" }
 
   it("loads with the manager of its parent, whose workers were idle", function()
@@ -133,6 +135,7 @@ describe("valid JSON #plain", function()
   -- With a mapping right after its heap, malloc fails to move the break, sets errno to ENOMEM, and
   -- then succeeds with mmap.
   it("loads although a malloc that succeeded has set errno", function()
+    support.skip.on_windows("it is about glibc's heap")
     local output = rig.run(
       [[
       local rm = resman.new { ".", threads = 0 }

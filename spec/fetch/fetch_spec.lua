@@ -5,6 +5,8 @@ local native = require("spec.native")
 local small_disk = require("spec.support.small_disk")
 local support = require("spec.support")
 
+support.skip.without("resman.curl", support.skip.rest)
+
 local shell = support.shell
 local TEXT = ("0123456789"):rep(2000)
 local ZIP = support.zip { ["a.txt"] = TEXT }

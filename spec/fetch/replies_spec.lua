@@ -4,6 +4,8 @@ local http = require("spec.support.http")
 local native = require("spec.native")
 local support = require("spec.support")
 
+support.skip.without("resman.curl", support.skip.rest)
+
 local TEXT = ("0123456789"):rep(2000)
 local ZIP = support.zip { ["a.txt"] = TEXT }
 

@@ -85,6 +85,7 @@ for _, method in ipairs(METHODS[require("resman.core").system.name]) do
       expect(text, "mod")
       mod:remove()
       expect(text, "base")
+      support.skip.on_windows("wine does not end the watch on a folder that is deleted")
       assert(lfs.mkdir(mod.path))
       mod:write("d/a.txt", "again")
       expect(text, "again")

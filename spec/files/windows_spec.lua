@@ -46,7 +46,7 @@ describe("a path on Windows", function()
       path,
       backslashed(path) .. "\\",
       [[\\?\]] .. backslashed(path),
-      path:sub(3), -- from the root of the current drive
+      backslashed(path:sub(3)), -- from the root of the current drive
       path:sub(1, 2) .. "game", -- from that drive's working folder
       [[.\game\d\..]],
     } do
@@ -209,6 +209,23 @@ describe("an editor on Windows", function()
     end)
     expect(rm, text, "saved")
     assert.same({}, world.log)
+  end)
+
+  it_on_windows("has files that it saved together reloaded together", function()
+    local files = {}
+    for i = 1, 60 do
+      files[i .. ".txt"] = "old"
+    end
+    local rm, world = support.manager(files, { watch = true, frame_time = 60 })
+    local texts = rm:group("texts"):add("*.txt")
+    assert(rm:wait())
+    for name in pairs(files) do
+      world:write(name, "new")
+    end
+    rm:update()
+    for _, text in ipairs(texts) do
+      assert.equal("new", text.value)
+    end
   end)
 
   it_on_windows("is heard before polling comes round to its file", function()

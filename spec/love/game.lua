@@ -32,12 +32,24 @@ local FORMS = {
     return { "love", support.folder():write("game.love", support.zip(files)) }
   end,
   ["fused game"] = function(files)
+    if shell.windows_love then
+      local love = assert(io.open(shell.windows_love, "rb"))
+      local folder = support.folder { ["game.exe"] = love:read("*a") .. support.zip(files) }
+      love:close()
+      folder:copy(shell.build .. "/love/lua51.dll", "lua51.dll")
+      return { folder:file("game.exe") }
+    end
     local folder = support.folder { ["game.love"] = support.zip(files) }
     local fuse = 'cat "$(command -v love)" game.love >game && chmod +x game'
     shell.check { "sh", "-c", fuse, cwd = folder.path }
     return { folder:file("game") }
   end,
 }
+
+--- The words that start a game of these files, in one of FORMS.
+function game.words(form, files)
+  return FORMS[form](files)
+end
 
 game.FORMS = { "folder", ".love file", "fused game" }
 

@@ -108,6 +108,7 @@ describe("a map has no seams at any camera position or zoom #plain", function()
   end)
 
   it("with SDL's software renderer", function()
+    support.skip.without("resman.sdl.native")
     local env = { SDL_VIDEODRIVER = "dummy", SDL_RENDER_DRIVER = "software" }
     local script = support.folder { ["main.lua"] = program(IN_SDL) }
     local output = support.shell.check { support.shell.lua, script:file("main.lua"), env = env }

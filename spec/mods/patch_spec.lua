@@ -77,6 +77,7 @@ describe("a patch", function()
   end)
 
   it("tells apart two files that differ only in case", function()
+    support.skip.on_windows("a folder there cannot hold names that differ only in case")
     local rm = rig.game({ ["A.json"] = '{ "n": 2 }' })
     rm:patch("a.json", append("!"))
     assert.same({ "1!", 2 }, { rm:get("a.json").value.n, rm:get("A.json").value.n })

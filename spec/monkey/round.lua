@@ -186,6 +186,9 @@ return function(seed, report)
   end
 
   local function attach(rm)
+    if not package.searchpath("resman.sdl.native", package.cpath) then
+      return
+    end
     remember("gfx", require("resman.sdl").attach(rm, { width = 32, height = 32, vsync = false }))
     remember("font", rm.assets.ui)
   end

@@ -70,6 +70,7 @@ describe("a patch pack", function()
   end)
 
   it("keeps files apart that differ only in case or accents", function()
+    support.skip.on_windows("a folder there cannot hold names that differ only in case")
     for _, twins in ipairs {
       { "Hero.txt", "hero.txt" },
       { "Art/a", "art/a" },

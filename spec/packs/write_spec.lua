@@ -100,7 +100,7 @@ describe("writing a pack", function()
   it("names what it cannot pack", function()
     for name, cause in pairs {
       ["resman.json"] = "resman.json: a pack needs this name for itself",
-      ["caf\233.txt"] = "the names in a pack must be UTF-8",
+      ["caf\233.txt"] = not support.skip.ON_WINDOWS and "the names in a pack must be UTF-8" or nil,
       ["resources.json"] = "resources.json",
     } do
       local source, target, options = scene()

@@ -14,7 +14,11 @@ function examples.copy()
 end
 
 local function installed(program)
-  for path in (skip.ON_WINDOWS and "" or os.getenv("PATH")):gmatch("[^:]+") do
+  if skip.ON_WINDOWS then
+    return program == "love" and lfs.attributes(shell.windows_love)
+      or program == "xvfb-run" and os.getenv("DISPLAY")
+  end
+  for path in os.getenv("PATH"):gmatch("[^:]+") do
     if lfs.attributes(path .. "/" .. program) then
       return true
     end
@@ -56,7 +60,11 @@ end
 function examples.run_love(main, window)
   local game = examples.copy()
   game:mkdir("lib")
-  game:link("lib/resman", shell.root .. "/lua/resman")
+  if not skip.ON_WINDOWS then
+    game:link("lib/resman", shell.root .. "/lua/resman")
+  elseif main:find("lib.resman", 1, true) then
+    game:copy(shell.root .. "/lua/resman", "lib/resman")
+  end
   game:write("conf.lua", LOVE_CONF:format(tostring(window == true)))
   game:write("main.lua", main .. QUIT_SOON)
   local env = { XDG_DATA_HOME = folder().path, ALSOFT_DRIVERS = "null" }
@@ -66,6 +74,9 @@ end
 
 --- Runs `code` with this interpreter among the examples' assets, and returns what it printed.
 function examples.run_lua(code, window)
+  if window then
+    skip.without("resman.sdl.native")
+  end
   local game = examples.copy()
   game:write("main.lua", code)
   local words = { shell.lua, "main.lua", cwd = game.path, env = { SDL_AUDIODRIVER = "dummy" } }

@@ -19,7 +19,10 @@ shell.lua = skip.ON_WINDOWS and native.executable() or shell.build .. "/lua"
 --- The `resman` command of this build.
 shell.command = shell.build .. "/bin/resman"
 
---- Runs its arguments on a virtual display.
+--- The LÖVE of `make windows-love`, which stands for the word "love" on Windows.
+shell.windows_love = skip.ON_WINDOWS and shell.build .. "/love/love.exe"
+
+--- Runs its arguments on a virtual display. On Windows they use the display of the specs.
 shell.on_display = shell.root .. "/scripts/on-display"
 
 local function quote(word)
@@ -47,7 +50,12 @@ local function quote_for_windows(word)
 end
 
 local function run_on_windows(words)
-  local line = {}
+  if words[1] == shell.on_display then
+    table.remove(words, 1)
+  end
+  words[1] = words[1] == "love" and shell.windows_love or words[1]
+  local line, env = {}, words.env or {}
+  env.APPDATA = env.XDG_DATA_HOME
   for i, word in ipairs(words) do
     line[i] = quote_for_windows(word)
   end
@@ -58,7 +66,7 @@ local function run_on_windows(words)
     skip.now("Windows has no " .. words[1]:match("[^/]*$"))
   end
   local before, home = {}, folder()
-  for name, value in pairs(words.env or {}) do
+  for name, value in pairs(env) do
     before[name] = os.getenv(name) or false
     native.setenv(name, value)
   end

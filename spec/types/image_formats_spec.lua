@@ -14,6 +14,9 @@ end
 for name, whole in pairs(FILES) do
   describe(name, function()
     it("has its pixels", function()
+      if name:find("%.tif$") then
+        skip.if_self_contained("it has no TIFF")
+      end
       local rm = support.manager({ [name] = whole }, { limits = { image_pixels = 4 } })
       assert_right(assert(rm:image(name)))
     end)

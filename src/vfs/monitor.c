@@ -72,10 +72,13 @@ static bool find(struct topic *topic, struct match *match) {
 static void look_at(struct topic *topic) {
     struct match match = {0};
     if (find(topic, &match) && topic_is_behind(topic, match.stamp)) {
-        if (is_still_changing(topic, &match))
-            list_append(&topic->watcher->monitor.changing, &topic->in_queue);
-        else
+        struct monitor *monitor = &topic->watcher->monitor;
+        if (is_still_changing(topic, &match)) {
+            list_append(&monitor->changing, &topic->in_queue);
+        } else {
+            monitor->has_reported = true;
             topic_report(topic, match.stamp, CHANGE_EDITED);
+        }
     }
     match_clear(&match);
 }
@@ -120,7 +123,13 @@ bool watch_poll(struct vfs *vfs, double deadline) {
         return true;
     if (!has_all_news || !look_at_some(&monitor->woken, SIZE_MAX, deadline))
         return false;
+    monitor->has_reported = false;
     look_at_some(&monitor->changing, LOOKS_IN_A_POLL, deadline);
+    if (monitor->has_reported) { /* files that were saved together come to rest together */
+        list_take_all(&monitor->woken, &monitor->changing);
+        if (!look_at_some(&monitor->woken, SIZE_MAX, deadline))
+            return false;
+    }
     if (!list_is_empty(&monitor->polled))
         look_at_some(&monitor->polled, LOOKS_IN_A_POLL,
                      fmin(deadline, clock_seconds() + LONGEST_POLL));

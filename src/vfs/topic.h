@@ -26,6 +26,7 @@ struct monitor {
     struct link woken;    /* to be looked at in the next poll */
     struct link polled;   /* no news would come of them, so they are looked at in turn */
     struct link changing; /* changed, but their writers may not be done */
+    bool has_reported;    /* an edit, since watch_poll last cleared this */
 };
 
 struct watcher {

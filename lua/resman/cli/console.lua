@@ -112,6 +112,7 @@ end
 function Console:complain(message)
   self:clear_progress()
   io.stderr:write("resman: ", console.printable(message):gsub("\\x0a\\x09", "\n\t"), "\n")
+  io.stderr:flush() -- Windows buffers it, unless it is a console
 end
 
 return console

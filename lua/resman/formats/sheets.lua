@@ -49,9 +49,10 @@ return function(rm)
     defaults = { trim = true, variant = 0 },
     load = late("resman.formats.aseprite.export"),
   })
-  rm:register("sprite", {
+  rm:_add_loader("sprite", {
     extensions = { "aseprite", "ase" },
     detect = detect.aseprite_file,
+    claims_unread = true,
     defers = true,
     defaults = { trim = true, variant = 0 },
     load = function(ctx, name, params)

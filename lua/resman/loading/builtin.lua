@@ -95,6 +95,7 @@ local DEFINITIONS = {
     {
       extensions = { "aseprite", "ase" },
       detect = detect.aseprite_file,
+      claims_unread = true,
       defers = true,
       defaults = { frame = 1 },
       checks = {

@@ -25,6 +25,7 @@ local names = require("resman.support.names")
 ---@field on_finish? fun(value: any) called once the loader in front has returned too
 ---@field methods table<string, function>
 ---@field checks? table<string, function> for each param
+---@field claims_unread? boolean a file that `detect` cannot see is its own, with its params
 ---@field gives_way? boolean a name that no loader accepts goes to the next oldest, if there is one
 
 ---A name that is being chosen for, and all that has been found out about its file. The file is read
@@ -73,7 +74,7 @@ local function ask_detect(rm, loader, candidate)
   end
   local head = candidate.head
   if not head then
-    return false
+    return loader.claims_unread == true
   end
   local function read_all()
     -- Of a PNG that a pack has compiled, the head may stop short, at the pixels.

@@ -110,7 +110,7 @@ end
 
 ---Adds a loader without checking its definition, which may have fields that `register` refuses.
 ---@param type_name string
----@param definition table a resman.Definition, perhaps with `checks` or `gives_way`
+---@param definition table a resman.Definition, perhaps with the fields that only resman sets
 ---@param owner? resman.Owner by default the game
 ---@return resman.Loader
 function Manager:_add_loader(type_name, definition, owner)
@@ -135,6 +135,7 @@ function Manager:_add_loader(type_name, definition, owner)
     methods = read_methods(self, type_name, definition.methods or {}),
     checks = definition.checks,
     gives_way = definition.gives_way,
+    claims_unread = definition.claims_unread,
   }
   local loaders = self._loaders[type_name] or {}
   loaders[#loaders + 1] = loader

@@ -1,6 +1,7 @@
 -- The functions that the core calls; src/bind finds them by name.
 local check = require("resman.support.check")
 local driver = require("resman.loading.driver")
+local failure = require("resman.support.failure")
 local handles = require("resman.manager.handles")
 
 ---@param clock function
@@ -30,7 +31,10 @@ end
 ---@param file string
 ---@return any ... what `apply.for_native` gives, or nothing if the file has no patches
 local function patch(rm, record, kind, file)
-  if rm:_patches_of(file)[1] then
+  local ok, patches = pcall(rm._patches_of, rm, file)
+  if not ok then
+    return nil, failure.parse(patches)
+  elseif patches[1] then
     return require("resman.patch.apply").for_native(rm, record, kind, file)
   end
 end

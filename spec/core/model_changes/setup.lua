@@ -2,6 +2,7 @@
 -- The manager under test and the fresh one that it is compared with are both made here.
 local catalog = require("spec.core.model_changes.catalog")
 local resman = require("resman")
+local settle = require("spec.support.settle")
 
 local setup = {}
 
@@ -161,6 +162,7 @@ end
 --- Each load goes through the ledger's `load`, and ends in `unloaded`.
 function setup.manager(options, paths, ledger)
   local rm, definitions = resman.new(options), definitions_for(ledger)
+  settle.before_updates(rm)
   assert(rm:mount(paths.game))
   rm:register("node", definitions.node)
   return rm,
