@@ -1,6 +1,7 @@
 # The specs and manual samples of the released commit, unchanged, against this tree's build.
 
-DEV_PACKAGES += git
+# The release's Makefile builds nothing without libzip.
+DEV_PACKAGES += git libzip-dev
 
 RELEASE := f8b927c
 RELEASED := $(OUT)/released-$(RELEASE)

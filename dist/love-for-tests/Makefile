@@ -23,6 +23,7 @@ love.exe:
 patched:
 	cp -R $(LOVE)/src src
 	sed -i -E '/define LOVE_ENABLE_(PHYSICS|VIDEO|ENET|LUASOCKET)/d' src/common/config.h
+	sed -i -E 's/(physics|video) = true/\1 = false/' src/modules/love/boot.lua
 	sed -i 's/<Windows.h>/<windows.h>/' src/common/memory.cpp
 	sed -i '/openal\/Audio.h/d; s/audio::openal::Audio/audio::null::Audio/' src/modules/audio/wrap_Audio.cpp
 	sed -i '/VorbisDecoder/d' src/modules/sound/lullaby/Sound.cpp

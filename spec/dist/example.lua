@@ -11,7 +11,7 @@ local CONF = [[
 local configure_example = love.conf
 function love.conf(t)
   configure_example(t)
-  t.window.vsync, t.modules.physics, t.modules.video = 0, false, false
+  t.window.vsync = 0
 end
 ]]
 
