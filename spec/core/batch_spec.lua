@@ -291,7 +291,6 @@ for title, threads in pairs { ["without workers"] = 0, ["with workers #threads"]
     end
 
     it("swaps files that were saved together at once, also for a get", function()
-      support.skip.on_windows("each file must first be quiet, and this looks at one in a frame")
       rm, game = rig.new(rig.things(20), { reload = "background", frame_time = 0, watch = true })
       local things = rm:group():add("*.thing")
       things = rig.map(things, things[1].retain)

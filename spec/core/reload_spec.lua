@@ -281,7 +281,6 @@ for title, threads in pairs { ["without workers"] = 0, ["with workers #threads"]
     end)
 
     it("keeps what is drawn every frame over a broken edit", function()
-      support.skip.on_windows("the wait for an edit adds a frame in which nothing is drawn")
       game:write("solo.thing", "solo")
       assert.equal("solo", rm.assets.solo.all)
       game:write("solo.thing", "broken")

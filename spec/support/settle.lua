@@ -18,7 +18,7 @@ function settle.before_updates(rm)
       seen = settle.edits
       self:configure { watch = false }
       self:configure { watch = true }
-      update(self)
+      self._core.refresh(math.huge, false)
       native.sleep(QUIET_TIME)
     end
     return update(self, ...)
