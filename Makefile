@@ -17,7 +17,7 @@ endif
 
 # The interpreter's name for pkg-config, and the version in its module folders.
 LUA_PACKAGE ?= $(notdir $(LUA))
-LUA_VERSION ?= $(if $(findstring luajit,$(LUA_PACKAGE)),5.1,5.4)
+LUA_VERSION ?= $(if $(findstring luajit,$(LUA_PACKAGE))$(findstring 5.1,$(LUA_PACKAGE)),5.1,5.4)
 LUA_CFLAGS ?= $(shell $(PKG_CONFIG) --cflags $(LUA_PACKAGE))
 
 OUT := $(BUILD)/$(notdir $(LUA))$(SANITIZE:%=-%)$(FOR:%=-%)

@@ -12,10 +12,13 @@ local own_folder = debug.getinfo(1, "S").source:match("^(.*[/\\])support[/\\]")
 ---How the names of resman's own chunks begin.
 check.own_folder = own_folder or "@resman/"
 
+-- On Windows, a search path with "?/init.lua" spells this one file with the other slash.
+local own_init = check.own_folder:sub(1, -2) .. "/init.lua"
+
 ---@param source string
 ---@return boolean
 local function is_own(source)
-  return own_folder ~= nil and source:sub(1, #own_folder) == own_folder
+  return own_folder ~= nil and source:sub(1, #own_folder) == own_folder or source == own_init
 end
 
 ---The file and line of the nearest caller that is neither C nor part of resman.

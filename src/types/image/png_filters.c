@@ -2,7 +2,12 @@
 
 #include <string.h>
 
+/* Without the optimiser, GCC would warn of branches that a constant `step` never takes. */
+#ifdef __OPTIMIZE__
 #define ALWAYS_INLINE __attribute__((always_inline)) static inline
+#else
+#define ALWAYS_INLINE static inline
+#endif
 
 enum filter {
     FILTER_NONE,
