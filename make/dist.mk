@@ -41,9 +41,12 @@ dist-folder:
 
 # Runs the folder in LÖVE, for each of its platforms that has one here. This machine's build for
 # LuaJIT drives those games, and draws what they are held against.
+DIST_SPECS = spec/dist/folder.lua spec/dist/example.lua
+DIST_SPECS += $(if $(filter linux-x64,$(dist_platforms)),spec/tutorial_spec.lua)
+
 .PHONY: test-dist
 test-dist: dist
 	$(if $(filter windows-x64,$(dist_platforms)),$Q$(MAKE) windows-love FOR=windows-x64 LUA=luajit)
 	$QRESMAN_DIST='$(abspath $(DIST_FOLDER))' WINEPREFIX='$(abspath $(DIST_CACHE))/wine' \
 	    RESMAN_WINDOWS_LOVE='$(abspath $(BUILD))/luajit-windows-x64/love' \
-	    $(MAKE) test LUA=luajit SPEC='$(or $(SPEC),spec/dist/folder.lua spec/dist/example.lua)'
+	    $(MAKE) test LUA=luajit SPEC='$(or $(SPEC),$(DIST_SPECS))'

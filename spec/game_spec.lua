@@ -111,8 +111,9 @@ describe("the example game #plain", function()
       report("later", GREEN)
     ]]
     )
-    local expected =
-      "music: held by 2\nfirst wave: held by 4\nafter the fight: orphaned\nlater: gone\n"
+    -- The LÖVE that is built for wine has no audio, so there no voice holds the music.
+    local expected = ("music: held by %d\n"):format(support.skip.ON_WINDOWS and 1 or 2)
+      .. "first wave: held by 4\nafter the fight: orphaned\nlater: gone\n"
     assert.matches(expected, output, 1, true)
     assert.not_matches("resman", output)
 

@@ -8,6 +8,7 @@ local LONG = rig.wav(20)
 local FILES = { ["hit.wav"] = LONG, ["music/theme.wav"] = LONG, ["a/Music/boss.wav"] = LONG }
 
 describe("sound and music #back_end", function()
+  support.skip.without_audio(support.skip.rest)
   local gfx, rm, world
   before_each(function()
     gfx, rm, world = rig.attach(FILES, { orphan_ttl = 30 })
@@ -247,6 +248,7 @@ describe("a sound #back_end", function()
   -- Once for each back end is enough.
   if rig.love or os.getenv("RESMAN_ON_DISPLAY") then
     support.corpus.it("loads from each file of a real game", function()
+      support.skip.without_audio()
       local _, rm = rig.attach({}, { support.corpus.path("tmw.zip") })
       local names = rm:list("**/*.ogg")
       assert.equal(355, #names)

@@ -161,6 +161,7 @@ for _, mode in ipairs { "blocking", "background" } do
     end)
 
     it("passes a sound's settings on, through edits and evictions", function()
+      support.skip.without_audio()
       local function assert_settings(seconds)
         local hit = rm.assets.hit
         assert.same({ 0.25, 2, true }, { hit:getVolume(), hit:getPitch(), hit:isLooping() })
@@ -181,6 +182,7 @@ for _, mode in ipairs { "blocking", "background" } do
     end)
 
     it("does not take what a loader in front set for the game's own", function()
+      support.skip.without_audio()
       local undo = rm:register("sound", {
         load = function(ctx)
           local sound = ctx:next()
@@ -255,6 +257,7 @@ for _, mode in ipairs { "blocking", "background" } do
       end)
 
       it("ends a loop that an edit has replaced, once the game cannot reach it", function()
+        support.skip.without_audio()
         local audio = rig.love.audio
         audio.stop()
         local kept = { rm.assets.music.theme }

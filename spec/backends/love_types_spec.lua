@@ -186,6 +186,7 @@ describe("the types that must be named #back_end", function()
   end)
 
   it("give a video from any mount, which stays while it plays and leaves no trace", function()
+    support.skip.without_audio()
     local _, rm, world = rig.attach({}, { support.folder():write("mod.zip", support.zip(FILES)) })
     local handle = assert(rm:get("video", "a.ogv"))
     local video = handle.value

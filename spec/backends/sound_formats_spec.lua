@@ -1,4 +1,5 @@
 local rig = require("spec.backends.rig")
+local support = require("spec.support")
 
 rig.skip_rest_without_back_end()
 
@@ -31,6 +32,7 @@ end
 
 describe("a sound file #back_end", function()
   it("is known by its content, whatever its extension", function()
+    support.skip.without_audio()
     local _, rm, world = rig.attach {}
     for _, extension in ipairs { "ogg", "mp3", "flac", "mod", "dat" } do
       world:write("a." .. extension, rig.wav(1))
@@ -43,6 +45,7 @@ describe("a sound file #back_end", function()
   end)
 
   it("is known as MP3 behind a tag or padding", function()
+    support.skip.without_audio()
     local _, rm, world = rig.attach {}
     local silence = ("\255\251\144\0" .. ("\0"):rep(413)):rep(39)
     for i, start in ipairs { "", ("\0"):rep(300), "ID3\3\0\0\0\0\0\20" .. ("\0"):rep(20) } do
@@ -65,6 +68,7 @@ describe("a sound file #back_end", function()
 
   for name, bytes in pairs { ["loop.wav"] = looping_wav(0.05), ["song.mod"] = MOD } do
     it("that is played once ends, as " .. name .. " does", function()
+      support.skip.without_audio()
       local gfx, rm = rig.attach { [name] = bytes }
       local music = assert(rm:get("music", name))
       assert(gfx.play(music, { loop = true }))

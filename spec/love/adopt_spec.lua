@@ -62,13 +62,14 @@ local function edit(name, replacement)
 end
 
 --- Lets frames pass until the manager has nothing left to do.
+--- On Windows an edit counts once the file has stayed the same for a moment.
 local function settle()
-  local quiet = 0
+  local quiet, earliest = 0, love.timer.getTime() + (jit.os == "Windows" and 0.3 or 0)
   repeat
     coroutine.yield()
     local stats = rm:stats()
     quiet = stats.loading + stats.reloading > 0 and 0 or quiet + 1
-  until quiet == 3
+  until quiet >= 3 and love.timer.getTime() >= earliest
 end
 
 local body = coroutine.wrap(function() %s
@@ -199,6 +200,7 @@ describe("an adopted game", function()
   end)
 
   game.it("logs one line for a file whose objects cannot change", function()
+    support.skip.without_audio()
     local files =
       { ["a.wav"] = rig.wav(1), ["a.glsl"] = SHADER:format("1, 0, 0"), ["a.ttf"] = rig.FONT }
     local beside = { wav = rig.wav(2), glsl = SHADER:format("0, 1, 0"), ttf = rig.FONT .. "\0" }
@@ -462,6 +464,7 @@ describe("an adopted game", function()
   end)
 
   game.it("has preloaded files decoded before their calls, and hands them over", function()
+    support.skip.without_audio()
     local files =
       { ["a.wav"] = rig.wav(1), ["music/b.wav"] = rig.wav(1), ["old.png"] = square(RED) }
     play(

@@ -1,6 +1,7 @@
 -- What a game does to LÖVE before and after `attach`.
 local game = require("spec.love.game")
 local rig = require("spec.backends.rig")
+local support = require("spec.support")
 
 local ATTACH = [[
   local rm = require("resman").new { threads = 2 }
@@ -40,6 +41,7 @@ describe("resman.love", function()
   end)
 
   game.it("loads with love.thread off, and with a module that starts late", function()
+    support.skip.without_audio()
     local output = run(
       [[
       print(select(2, rm:get("a.wav")))
@@ -54,6 +56,7 @@ describe("resman.love", function()
   end)
 
   game.it("restarts and quits while its workers decode", function()
+    support.skip.without_audio()
     local output = run([[
       local runs, level = (love.filesystem.read("runs") or "") .. "x", rm:group()
       love.filesystem.write("runs", runs)

@@ -31,6 +31,13 @@ function skip.on_windows(reason)
   end
 end
 
+--- Skips where LÖVE plays nothing and decodes only WAV. `how` is `skip.now` unless it is given.
+function skip.without_audio(how)
+  if skip.ON_WINDOWS then
+    (how or skip.now)("the LÖVE that is built for wine has no audio or video")
+  end
+end
+
 --- In a spec's body: skips it on every other system.
 function skip.unless_windows()
   if not skip.ON_WINDOWS then
