@@ -13,6 +13,14 @@ $(INTERPRETER).manifest: spec/support/windows/utf8.manifest $(INTERPRETER)
 	$Qcp $< $@
 endif
 
+# The oldest glibc that the module is said to run on.
+ifeq ($(FOR),linux-arm64)
+$(OUT)/lua: | $(DIST_CACHE)/arm64-glibc
+$(DIST_CACHE)/arm64-glibc:
+	$Qmicromamba create --quiet --yes --no-deps --prefix '$(abspath $@)' --channel conda-forge \
+	    sysroot_linux-aarch64=2.17
+endif
+
 $(OUT)/lfs.so: LIBRARIES := luafilesystem
 $(OUT)/lfs.so: $(BUILT)/luafilesystem.a | libraries
 	$Q$(LINK_MODULE) $(BUILT)/luafilesystem/src/lfs.c.o $(SYSTEM_LIBS_$(TARGET_OS)) -o $@

@@ -84,7 +84,8 @@ zstd.files := lib/common/*.c lib/compress/*.c lib/decompress/*.c lib/decompress/
 zstd.except := /debug.c /pool.c /threading.c /zstdmt_compress.c
 zstd.includes := lib
 zstd.defines := -DZSTDLIB_VISIBLE= -DZSTDERRORLIB_VISIBILITY= -DZSTDERRORLIB_VISIBLE=
-zstd.flags := -DZSTD_TRACE=0
+# Its assembly hides its symbols on Linux alone, and is left out on Windows anyway.
+zstd.flags := -DZSTD_TRACE=0 $(if $(filter macos-x64,$(FOR)),-DZSTD_DISABLE_ASM)
 # Packs are written at a level that seldom or never uses these, and inlining makes them large.
 $(foreach name,fast double_fast opt,$(eval zstd.flags.zstd_$(name).c := -DZSTD_NO_INLINE))
 zstd.notices := LICENSE

@@ -2,7 +2,7 @@
 
 DIST_PACKAGES := gcc-mingw-w64-x86-64-posix dpkg-dev lua5.4 zip
 # Only for the specs on those platforms.
-DIST_PACKAGES += g++-mingw-w64-x86-64-posix wine wine64 qemu-user libc6-arm64-cross
+DIST_PACKAGES += g++-mingw-w64-x86-64-posix wine wine64 qemu-user
 ZIG_RELEASE := zig=0.15.2
 
 DIST_TO ?= $(BUILD)/dist

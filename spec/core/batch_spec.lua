@@ -291,6 +291,7 @@ for title, threads in pairs { ["without workers"] = 0, ["with workers #threads"]
     end
 
     it("swaps files that were saved together at once, also for a get", function()
+      support.skip.on_windows("edits are not seen in the order of the saves")
       rm, game = rig.new(rig.things(20), { reload = "background", frame_time = 0, watch = true })
       local things = rm:group():add("*.thing")
       things = rig.map(things, things[1].retain)

@@ -77,11 +77,15 @@ describe("a path on Windows", function()
 
   it_on_windows("may be far longer than 260 characters", function()
     local disk, way = support.folder(), (("long"):rep(20) .. "/"):rep(6)
-    disk.path = [[\\?\]] .. backslashed(disk.path) -- the specs' own helpers need this form
-    for depth = 1, 6 do
-      assert(lfs.mkdir(backslashed(disk:file(way:sub(1, depth * 81 - 1)))))
+    -- The specs' own helpers take no such path, so short names are made long from the inside out.
+    disk:mkdir(("a/"):rep(6))
+    for depth = 5, 0, -1 do
+      local short, long = ("a/"):rep(depth) .. "a", ("a/"):rep(depth) .. ("long"):rep(20)
+      disk:rename(short, long)
+      support.defer(function()
+        disk:rename(long, short)
+      end)
     end
-    disk.path = disk.path:sub(5):gsub("\\", "/")
     local rm = manager(support.folder({ ["a.png"] = PNG }).path, disk.path)
     assert(rm:image("a.png"):save(disk:file(way .. "b.png")))
     assert(pack.write { sources = { disk:file(way) }, output = disk:file(way .. "c.pack") })
