@@ -67,7 +67,9 @@ $(foreach file,$(call in_love,$(patsubst %,libraries/%/*.c,lz4 xxHash lua53)),\
 $(foreach file,$(call in_love,$(patsubst %,libraries/%/*.cpp,ddsparse glad lodepng noise1234)),\
     $(call unit,$(notdir $(file)),$(file),$(LOVE_FLAGS)))
 
-$(call unit,main.cpp,$(call in_love,love.cpp modules/love/*.cpp),$(LOVE_FLAGS))
+# As in LÖVE's own builds, SDL starts the program, and turns its arguments into UTF-8.
+$(call unit,sdl-main.c,$(call sdl,main/windows/*),$(SDL_FLAGS))
+$(call unit,main.cpp,$(call in_love,love.cpp modules/love/*.cpp),$(LOVE_FLAGS) -USDL_MAIN_HANDLED)
 $(call unit,common.cpp,$(call in_love,common/*.cpp),$(LOVE_FLAGS))
 $(call unit,files.cpp,$(call modules,data/* filesystem/* filesystem/physfs/* thread/* thread/sdl/* \
     timer/* math/*),$(LOVE_FLAGS))

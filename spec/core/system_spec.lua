@@ -28,7 +28,10 @@ describe("workers", function()
 end)
 
 describe("a child of fork #plain", function()
-  support.skip.rest(support.skip.ON_WINDOWS and "Windows has no fork")
+  support.skip.rest(
+    support.skip.ON_WINDOWS and "Windows has no fork"
+      or support.skip.UNDER_QEMU and "qemu aborts when a child of fork starts a thread"
+  )
   local FILES = { ["a.png"] = support.png(512, 512, { 255, 255, 255, 255 }), ["a.txt"] = "a" }
 
   it("loads with the manager of its parent, whose workers were idle", function()
@@ -71,6 +74,7 @@ describe("a child of fork #plain", function()
 end)
 
 describe("memory goes back to the system #plain", function()
+  support.skip.rest(support.skip.UNDER_QEMU and "the resident size is qemu's")
   -- The pins keep malloc from giving back the end of its heap by itself.
   local START = [[
     local rss, pins = require("spec.native").rss, {}

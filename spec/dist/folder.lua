@@ -180,7 +180,7 @@ rig.each_platform(function(platform, module)
           return found
         end
         local before = libraries()
-        local rm = require("lib.resman").new({ love.filesystem.getSource(), "game/a.zip", "game/a.7z" })
+        local rm = require("lib.resman").new({ "game", "game/a.zip", "game/a.7z" })
         for _, name in ipairs({ "assets/a.png", "a.jpg", "a.webp" }) do
           assert(rm:request("image", name):wait())
         end

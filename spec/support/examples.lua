@@ -17,7 +17,7 @@ local function installed(program)
   if skip.ON_WINDOWS then
     return program == "love" and lfs.attributes(shell.windows_love)
       or program == "xvfb-run" and os.getenv("DISPLAY")
-  elseif program == "love" and skip.PLATFORM == "linux-arm64" then
+  elseif program == "love" and skip.UNDER_QEMU then
     return false -- this machine's LÖVE cannot load the module
   end
   for path in os.getenv("PATH"):gmatch("[^:]+") do

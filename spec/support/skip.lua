@@ -6,6 +6,8 @@ skip.ON_WINDOWS = package.config:sub(1, 1) == "\\"
 --- With `make test FOR=PLATFORM`, that platform. The module is then the one of `make dist`.
 skip.PLATFORM = os.getenv("RESMAN_PLATFORM")
 
+skip.UNDER_QEMU = skip.PLATFORM == "linux-arm64"
+
 --- Ends the running spec as skipped. Outside busted it raises the reason. hooks.lua replaces it.
 function skip.now(reason)
   error(reason, 2)

@@ -129,9 +129,10 @@ function exports.note_stop(run)
     other[run.is_starting and "has_strays" or "is_spoiled"] = true
   end
   for _, other in pairs(run.imports) do
-    for i = other and other.importers and #other.importers or 0, 1, -1 do
-      if other.importers[i] == run then
-        table.remove(other.importers, i)
+    local importers = other and other.importers or {}
+    for i = #importers, 1, -1 do
+      if importers[i] == run then
+        table.remove(importers, i)
       end
     end
   end

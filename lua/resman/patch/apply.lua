@@ -169,9 +169,9 @@ function apply.document(rm, patches, kind, file, with_order, read)
   function data.fresh()
     local value, order_or_message, code
     if text then
-      ---@cast kind -"text"
+      local format = kind --[[@as "json"|"xml"]]
       local record = rm._core.running() --[[@as resman.Record]]
-      value, order_or_message, code = decoding.document(record, kind, text, file, with_order)
+      value, order_or_message, code = decoding.document(record, format, text, file, with_order)
     else
       value, order_or_message = read(rm, kind, file, with_order)
     end

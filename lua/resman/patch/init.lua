@@ -269,7 +269,7 @@ end
 function Manager:_apply_patches(kind, name, with_order, read)
   local patches = NONE
   if kind ~= "blob" then
-    patches = self:_watch_patches(kind, names.path(name))
+    patches = self:_watch_patches(kind --[[@as "text"|"json"|"xml"]], names.path(name))
   end
   if not patches[1] then
     return read(self, kind, name, with_order)
