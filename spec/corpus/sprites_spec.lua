@@ -3,8 +3,10 @@ local support = require("spec.support")
 
 local corpus = support.corpus
 
--- Sanitized builds are several times slower, and take a sample.
-local STRIDE = support.sanitizer and 25 or 1
+-- Sanitized and emulated builds are many times slower, and take a sample.
+local STRIDE = tonumber(os.getenv("RESMAN_STRIDE"))
+  or (support.sanitizer or support.skip.UNDER_QEMU) and 25
+  or 1
 
 local function read_expectations()
   local expected = { requests = {}, images = {}, animations = {} }

@@ -6,7 +6,7 @@ local native = require("spec.native")
 require("spec.support.forget")
 local skip = require("spec.support.skip")
 
-local SECONDS_FOR_A_SPEC = 300
+local SECONDS_FOR_A_SPEC = skip.UNDER_QEMU and 1500 or 300
 
 local function on(event, action)
   busted.subscribe(event, function(element)

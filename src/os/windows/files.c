@@ -17,7 +17,7 @@ struct os_bookmark {
     uint64_t device, number;
 };
 
-bool fail_as_windows(void) {
+int last_error_as_errno(void) {
     switch (GetLastError()) {
     case ERROR_FILE_NOT_FOUND:
     case ERROR_PATH_NOT_FOUND:
@@ -28,31 +28,31 @@ bool fail_as_windows(void) {
     case ERROR_BAD_NET_NAME:
     case ERROR_DELETE_PENDING:
     case ERROR_CANT_RESOLVE_FILENAME:
-        return fail_as(ENOENT);
+        return ENOENT;
     case ERROR_DIRECTORY:
-        return fail_as(ENOTDIR);
+        return ENOTDIR;
     case ERROR_FILENAME_EXCED_RANGE:
-        return fail_as(ENAMETOOLONG);
+        return ENAMETOOLONG;
     case ERROR_ACCESS_DENIED:
-        return fail_as(EACCES);
+        return EACCES;
     case ERROR_WRITE_PROTECT:
-        return fail_as(EROFS);
+        return EROFS;
     case ERROR_SHARING_VIOLATION:
     case ERROR_LOCK_VIOLATION:
-        return fail_as(EBUSY);
+        return EBUSY;
     case ERROR_FILE_EXISTS:
     case ERROR_ALREADY_EXISTS:
-        return fail_as(EEXIST);
+        return EEXIST;
     case ERROR_DISK_FULL:
     case ERROR_HANDLE_DISK_FULL:
-        return fail_as(ENOSPC);
+        return ENOSPC;
     case ERROR_TOO_MANY_OPEN_FILES:
-        return fail_as(EMFILE);
+        return EMFILE;
     case ERROR_NOT_ENOUGH_MEMORY:
     case ERROR_OUTOFMEMORY:
-        return fail_as(ENOMEM);
+        return ENOMEM;
     default:
-        return fail_as(EIO);
+        return EIO;
     }
 }
 

@@ -10,11 +10,16 @@
 
 #define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
 
-/* Both set errno and return false. The first goes by GetLastError. */
-bool fail_as_windows(void);
+int last_error_as_errno(void);
+
+/* Both set errno and return false. The second goes by GetLastError. */
 static inline bool fail_as(int number) {
     errno = number;
     return false;
+}
+
+static inline bool fail_as_windows(void) {
+    return fail_as(last_error_as_errno());
 }
 
 /* These return a string for the caller to free, or NULL. A `count` of -1 reads up to the NUL. */

@@ -54,7 +54,7 @@ static HANDLE find_first(const struct os_place *place, WIN32_FIND_DATAW *data) {
     wchar_t *pattern = path ? malloc((length + 3) * sizeof *pattern) : NULL;
     HANDLE search = INVALID_HANDLE_VALUE;
     if (pattern) {
-        wmemcpy(pattern, path, length);
+        wmemcpy(pattern, path, length + 1);
         wmemcpy(pattern + length - (path[length - 1] == '\\'), L"\\*", 3);
         search = FindFirstFileExW(pattern, FindExInfoBasic, data, FindExSearchNameMatch, NULL,
                                   FIND_FIRST_EX_LARGE_FETCH);

@@ -46,7 +46,7 @@ void thread_on_fork(void (*before)(void), void (*in_parent)(void), void (*in_chi
 /* GetCurrentThreadStackLimits would need Windows 8. */
 void os_find_stack(uintptr_t *low, uintptr_t *high) {
     MEMORY_BASIC_INFORMATION region;
-    if (VirtualQuery(&region, &region, sizeof region)) {
+    if (VirtualQuery(__builtin_frame_address(0), &region, sizeof region)) {
         *low = (uintptr_t)region.AllocationBase;
         *high = (uintptr_t)region.BaseAddress + region.RegionSize;
     }
