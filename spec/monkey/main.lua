@@ -2,6 +2,12 @@
 --
 -- Fails if a round crashes, hangs or leaves wrong counts, or if a message blames a line of resman's
 -- own. `--verbose` prints each call before it is made, and in the end how often each succeeded.
+
+-- LuaJIT can spin in a compiled `pairs` loop that a finalizer enters, as the monkey's would be.
+if rawget(_G, "jit") then
+  require("spec.support.interpret")
+end
+
 local cleanup = require("spec.support.cleanup")
 local native = require("spec.native")
 local round = require("spec.monkey.round")
