@@ -55,7 +55,8 @@ love.update = coroutine.wrap(function()
   end
   play(0.5)
   shoot("edited")
-  os.exit(0)
+  love.event.quit() -- os.exit would tear OpenAL down under LÖVE's audio thread
+  coroutine.yield()
 end)
 ]]
 
