@@ -36,6 +36,18 @@ describe("a sprite from Aseprite's own file", function()
     )
   end)
 
+  it("warns of a patch of its image, unless that came by a glob", function()
+    for name, warnings in pairs { ["a.aseprite"] = 1, ["*"] = 0 } do
+      local rm, world = rig.manager(walker())
+      rm:patch(name, function() end, { as = "image" })
+      assert(rm:get("a.aseprite|W:#ff0000"))
+      assert.equal(warnings, #world.log)
+      for _, entry in ipairs(world.log) do
+        assert.matches("^a.aseprite: its sprite has no sheet", entry.message)
+      end
+    end
+  end)
+
   it("plays its tags as an export's", function()
     local tags = { { "a", 0, 2, 1 }, { "b", 0, 2, 2 }, { "c", 0, 2, 3, 2 }, { "d", 1, 2, 0, 2 } }
     local sprite = assert(rig.sprite(walker(nil, ase.tags(tags))))

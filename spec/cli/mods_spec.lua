@@ -30,6 +30,16 @@ describe("resman check --mod", function()
     assert.same({ "4 resources checked, 0 errors, 0 warnings\n", 0 }, { output, status })
   end)
 
+  it("keeps what a mod prints out of its JSON", function()
+    local folder = support.folder { ["game/a.txt"] = "", ["chatty/mod.lua"] = "print('hi', nil)" }
+    local words = { "check", "game", "--mod", "chatty", "--json" }
+    assert.matches("hi\tnil\n", command.run(folder, (unpack or table.unpack)(words)), 1, true)
+    local line = '"$0" ' .. table.concat(words, " ") .. " 2>/dev/null"
+    local output =
+      support.shell.check { "sh", "-c", line, support.shell.command, cwd = folder.path }
+    assert.matches("^{.*}\n$", output)
+  end)
+
   it("reports broken mods, idle patches, conflicts, and all that the mods break", function()
     local words = { "check", "game" }
     for _, mod in ipairs({ "fine", "bad", "boom", "needy", "absent", "rough" }) do

@@ -498,7 +498,7 @@ describe("an adopted game", function()
       assert(gfx.draw)
     ]],
       { ["game.pack"] = pack },
-      { form = ".love file" }
+      { form = ".love file", beside = { ["game.pack"] = game.pack { ["stray.txt"] = "" } } }
     )
   end)
 

@@ -73,10 +73,9 @@ local function mount_all(rm, given)
     rm:_prefer_root(root)
   end
   for _, source in ipairs(given) do
-    local ok, message, code = rm:mount(source)
-    if code == "not_found" and love.filesystem.getInfo(source, "file") then
-      ok, message = rm:mount(source, { nested = true })
-    end
+    -- The game's own file comes first, since a player may start the game from any folder.
+    local is_in_game = love.filesystem.getInfo(source, "file") ~= nil
+    local ok, message = rm:mount(source, { nested = is_in_game })
     if not ok then
       check.misuse("%s", message)
     end

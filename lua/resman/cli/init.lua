@@ -11,6 +11,14 @@ local NO_ARGPARSE = "the command needs argparse: install your system's lua-argpa
 ---@field mod_options? resman.ModOptions what a script of `--require` has returned
 ---@field rm? resman.Manager closed at the end
 
+---Stands in for `print`, so that what a mod or a game's script prints stays out of the JSON.
+local function print_to_stderr(...)
+  for i = 1, select("#", ...) do
+    io.stderr:write(i > 1 and "\t" or "", tostring((select(i, ...))))
+  end
+  io.stderr:write("\n")
+end
+
 ---@param run resman.Run
 ---@param words string[]
 ---@return integer status
@@ -19,6 +27,9 @@ local function dispatch(run, words)
     console.fail(NO_ARGPARSE:format(_VERSION:match("[%d.]+")))
   end
   run.args = require("resman.cli.usage")(words)
+  if run.args.json then
+    rawset(package.loaded._G, "print", print_to_stderr)
+  end
   return require("resman.cli." .. run.args.command)(run)
 end
 

@@ -56,7 +56,7 @@ return function(rm)
     defers = true,
     defaults = { trim = true, variant = 0 },
     load = function(ctx, name, params)
-      return load_aseprite_file(rm._core, ctx, name, params)
+      return load_aseprite_file(rm, ctx, name, params)
     end,
   })
   rm:register("atlas", {

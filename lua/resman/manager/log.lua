@@ -20,6 +20,7 @@ local function write_once(rm, level, message)
   if not logged.seen[message] then
     logged.seen[message], logged.count = true, logged.count + 1
     io.stderr:write("resman: ", level, ": ", message, "\n")
+    io.stderr:flush() -- Windows buffers it, unless it is a console
   end
 end
 

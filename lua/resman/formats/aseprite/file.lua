@@ -3,6 +3,7 @@
 local actions = require("resman.formats.aseprite.actions")
 local failure = require("resman.support.failure")
 local fields = require("resman.formats.fields")
+local names = require("resman.support.names")
 local waiting = require("resman.loading.waiting")
 
 local PARAMS = { layers = true, trim = true, variant = true }
@@ -33,16 +34,30 @@ local function describe(core)
   return (failure.unwrap(value, bytes, code))
 end
 
----@param core resman.Core
+---A glob may match the file by chance, but a patch that names it was meant to show.
+---@param rm resman.Manager
+---@param ctx resman.Context
+---@param name string
+local function warn_of_image_patch(rm, ctx, name)
+  for _, patch in ipairs(rm:_patches_of(names.path(name), "image")) do
+    if not patch.matches then
+      return ctx:warn("its sprite has no sheet, so the patch of its image does not show there")
+    end
+  end
+end
+
+---@param rm resman.Manager
 ---@param ctx resman.Context
 ---@param name string
 ---@param params table
 ---@return userdata
-return function(core, ctx, name, params)
+return function(rm, ctx, name, params)
   if params.width or params.height then
     return ctx:next() -- a grid over the first frame, as over any image
   end
   check_params(name, params)
+  warn_of_image_patch(rm, ctx, name)
+  local core = rm._core
   local file, b = describe(core), ctx:sprite()
   local image =
     b:image(name, { frames = params.trim and "trimmed" or "whole", layers = params.layers })
