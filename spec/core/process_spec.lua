@@ -81,6 +81,24 @@ describe("a process", function()
     assert.equal(("gone\n"):rep(5), output)
   end)
 
+  it("may use from a finalizer a part of resman that another finalizer has loaded", function()
+    local output = rig.run(FINALIZER .. [[
+      package.preload["resman.part"] = load([=[return function(values)
+        local copy = {}
+        for key, value in pairs(values) do copy[key] = value end
+        for key, value in next, values do copy[key] = value end
+        return copy
+      end]=])
+      local copy
+      finalizer(function() copy = require("resman.part") end)
+      collectgarbage()
+      for _ = 1, 1000 do copy { size = 1 } end
+      finalizer(function() print(copy { size = "large" }.size) end)
+      collectgarbage()
+    ]])
+    assert.equal("large\n", output)
+  end)
+
   it("may pass options and params from a finalizer, after a hot loop has passed others", function()
     local output = rig.run(FINALIZER .. [[
       local rm = resman.new()

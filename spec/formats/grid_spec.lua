@@ -188,6 +188,8 @@ describe("a grid sprite", function()
     fails("invalid", "width must be at least 1, not 0", load(nil, { width = 0 }))
     fails("invalid", "64 x 8 does not fit", load(nil, { width = 64 }))
     fails("invalid", "origin must be two numbers", load(nil, { origin = { x = 1, y = 1 } }))
+    local lowest = rawget(math, "mininteger") or -2 ^ 63
+    fails("invalid", "origin[1]", load(nil, { origin = { lowest, 1 } }))
     fails("invalid", "did you mean 'origin'?", load(nil, { orgin = {} }))
     fails("not_found", "none.png", sprites.manager({}):sprite("none.png", grid()))
   end)

@@ -99,7 +99,7 @@ end
 function fields.number(value, where)
   if type(value) ~= "number" or value ~= value then
     fields.expected("a number", value, where)
-  elseif math.abs(value) > LARGEST then
+  elseif math.abs(value + 0.0) > LARGEST then -- as an integer, the lowest has no `abs`
     fields.expected(("from %d to %d"):format(-LARGEST, LARGEST), value, where)
   end
   return value

@@ -67,7 +67,7 @@ end
 ---@return integer 0 if it is missing
 local function integer_of(name, entry, key)
   local number = tonumber(entry.attributes[key] or 0)
-  if not (number and math.abs(number) < MOST) then
+  if not (number and math.abs(number + 0.0) < MOST) then
     refuse(name, entry, "%s must be a number, got '%s'", key, entry.attributes[key])
   end
   return math.floor(

@@ -137,7 +137,7 @@ return function(core, found, bytes)
   expect("id", is_id(fields.id), "a string that is not empty and has no ']'")
   found.id = fields.id or found.id
   local number = fields.version
-  if type(number) == "number" and number % 1 == 0 and math.abs(number) < 2 ^ 53 then
+  if type(number) == "number" and number % 1 == 0 and math.abs(number + 0.0) < 2 ^ 53 then
     fields.version = ("%d"):format(number) -- but a fraction would turn 1.10 into 1.1
   end
   expect("version", type(fields.version) == "string", 'a string, such as "1.0"')

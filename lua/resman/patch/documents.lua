@@ -69,7 +69,7 @@ end
 ---@return string?
 local function as_text(value)
   local kind = type(value)
-  if kind == "number" and value % 1 == 0 and math.abs(value) < 2 ^ 53 then
+  if kind == "number" and value % 1 == 0 and math.abs(value + 0.0) < 2 ^ 53 then
     return ("%d"):format(value) -- never "2.0"
   elseif kind == "number" or kind == "boolean" then
     return tostring(value)
@@ -106,7 +106,7 @@ function documents.xml(root, file, limits)
       refuse(parent, "an element needs a tag")
     end
     local line = node.line
-    node.line = type(line) == "number" and line % 1 == 0 and math.abs(line) < 2 ^ 31 and line
+    node.line = type(line) == "number" and line % 1 == 0 and math.abs(line + 0.0) < 2 ^ 31 and line
       or parent.line
     node.file = as_text(node.file) or parent.file
     node.text = as_text(node.text or "") or refuse(node, "<%s>: text must be a text", node.tag)

@@ -37,12 +37,23 @@ local COMPILED = {
   ["support.names"] = true,
 }
 
----Keeps a function, and those written inside it, from the compiler.
+---LuaJIT compiles a loop over this as it would any other iterator's, and that cannot spin.
+local function plain_next(values, key)
+  return next(values, key)
+end
+
+local function plain_pairs(values)
+  local iterate, state, first = pairs(values)
+  return iterate == next and plain_next or iterate, state, first
+end
+
+---Keeps a function, and those written inside it, from the compiler. LuaJIT refuses that inside a
+---finalizer, which may be the first to need a file. That file then gets loops that are safe.
 ---@param action function
 local function interpret(action)
-  -- LuaJIT refuses inside a finalizer, which must still be able to load a file on first use.
-  if jit then
-    pcall(jit.off, action, true)
+  if jit and not pcall(jit.off, action, true) then
+    local globals = { next = plain_next, pairs = plain_pairs }
+    pcall(setfenv, action, setmetatable(globals, { __index = rawget(_G, "getfenv")(action) }))
   end
 end
 
