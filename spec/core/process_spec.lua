@@ -33,6 +33,15 @@ describe("a process", function()
     assert.matches("^true\t3\nfalse\t%a+\n$", output)
   end)
 
+  it("may close a manager whose finalizer had no stack left for the Lua part", function()
+    local rm = support.manager({})
+    rm._core.close() -- all that such a finalizer gets done
+    rm:close()
+    assert.error_matches(function()
+      rm:get("a.png")
+    end, "the manager is closed")
+  end)
+
   it("collects a dropped manager, however much of its loading was hot", function()
     local output = rig.run(
       [[

@@ -60,7 +60,7 @@ static int finalize(lua_State *L) {
         push_hook(L, "close");
         lua_pcall(L, 0, 0, 0);
     }
-    return manager->is_open ? call_guarded(L, manager_close) : 0;
+    return manager_close(L);
 }
 
 static const struct binding metamethods[] = {{"__gc", .bare = finalize}, {0}};

@@ -68,9 +68,13 @@ static int collect(struct call *call) {
     return 2;
 }
 
-int manager_close(struct call *call) {
+static int close_cache(struct call *call) {
     call->manager->cache.closing = true;
     return 0;
+}
+
+int manager_close(lua_State *L) {
+    return call_manager(L)->is_open ? call_guarded(L, close_cache) : 0;
 }
 
 static bool is_told(const struct cache *cache) {
@@ -162,7 +166,7 @@ const struct binding manager_bindings[] = {
     {"pump", .guarded = pump},
     {"sweep", .guarded = sweep},
     {"collect", .guarded = collect},
-    {"close", .guarded = manager_close},
+    {"close", .bare = manager_close},
     {"has_news", .bare = has_news},
     {"has_changes", .bare = has_changes},
     {"is_at_rest", .bare = is_at_rest},

@@ -55,5 +55,6 @@ enum topic_kind check_topic_kind(lua_State *L, int index);
 /* What the outermost guarded call does before it returns, short of closing. */
 void manager_end_outermost_call(struct manager *manager);
 
-/* A guarded binding: the cache closes when the outermost call returns. */
-int manager_close(struct call *call);
+/* A bare binding: the cache closes when the outermost call returns, unless it has closed already.
+ */
+int manager_close(lua_State *L);
