@@ -6,14 +6,6 @@ local shell = support.shell
 
 local NEEDS = { "xvfb-run", jit and "love" or nil }
 
-local ERRORS_END_LOVE = [[
-
-function love.errorhandler(message)
-  print(debug.traceback(tostring(message)))
-  os.exit(1)
-end
-]]
-
 local function run(copy, ...)
   local env =
     { XDG_DATA_HOME = copy:file("saves"), SDL_AUDIODRIVER = "dummy", ALSOFT_DRIVERS = "null" }
@@ -24,7 +16,7 @@ end
 local function play(copy, script)
   local main = jit and "main.lua" or "play.lua"
   local director = "require('spec.support.director')(function(player) %s end)\n"
-  copy:write("conf.lua", copy:read("conf.lua") .. ERRORS_END_LOVE)
+  copy:write("conf.lua", copy:read("conf.lua") .. examples.ERRORS_END_LOVE)
   copy:write(main, director:format(script) .. copy:read(main))
   return run(copy, jit and "love" or shell.lua, jit and "." or main)
 end
@@ -177,7 +169,7 @@ if jit then
   describe("the smallest LÖVE game #plain #love", function()
     examples.it_with(NEEDS, "draws its words, its picture and its sprite", function()
       local copy = examples.copy()
-      copy:write("hello/main.lua", copy:read("hello/main.lua") .. ERRORS_END_LOVE .. [[
+      copy:write("hello/main.lua", copy:read("hello/main.lua") .. examples.ERRORS_END_LOVE .. [[
         love.graphics.captureScreenshot(function(image)
           assert(io.open("hello.png", "wb")):write(image:encode("png"):getString())
           love.event.quit()
@@ -218,7 +210,7 @@ if jit then
       ]]
         local crcs, rm = {}, support.manager({}, { copy.path })
         for _, name in ipairs { "plain", "adopted", "edited" } do
-          local main = (name == "plain" and "" or first_line) .. rest .. ERRORS_END_LOVE
+          local main = (name == "plain" and "" or first_line) .. rest .. examples.ERRORS_END_LOVE
           copy:write("adopted/main.lua", ("%s NAME = %q %s"):format(main, name, SHOOT))
           run(copy, "love", "adopted")
           crcs[name] = support.image_crc(assert(rm:image(name .. ".png")))

@@ -1,5 +1,6 @@
 -- Follows docs/tutorial.md as a reader would. Its steps are one shell script, in an empty folder.
 -- The game carries the folder that RESMAN_DIST names, or else one put together from this build.
+local examples = require("spec.support.examples")
 local game = require("spec.love.game")
 local support = require("spec.support")
 
@@ -15,12 +16,8 @@ local LIVE_EDIT = "Leave the game running, and change `(%S+)` to:$"
 
 -- Stands in for the reader, from conf.lua. It stops time, saves a picture and quits. In the first
 -- run it makes the live edit instead of quitting, and waits for the picture to change.
-local READER = [[
-function love.errorhandler(message)
-  print(debug.traceback(tostring(message)))
-  os.exit(1)
-end
-
+local READER = examples.ERRORS_END_LOVE
+  .. [[
 local run, home, shown = love.run, os.getenv("HOME"), nil
 
 local function look(picture)

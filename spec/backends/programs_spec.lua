@@ -6,12 +6,8 @@ local support = require("spec.support")
 
 local shell = support.shell
 
-local CONF = [[
-function love.errorhandler(message)
-  print(debug.traceback(tostring(message)))
-  os.exit(1)
-end
-
+local CONF = examples.ERRORS_END_LOVE
+  .. [[
 function love.conf(settings)
   settings.identity = "game"
   settings.window.width, settings.window.height = 16, 16

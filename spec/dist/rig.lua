@@ -1,4 +1,5 @@
 -- Games that carry the folder of `make dist`, run in a LÖVE that has no other resman.
+local examples = require("spec.support.examples")
 local lfs = require("lfs")
 local support = require("spec.support")
 
@@ -34,12 +35,7 @@ local LOVES = {
   },
 }
 
-local function read(path)
-  local file = assert(io.open(path, "rb"))
-  local bytes = file:read("*a")
-  file:close()
-  return bytes
-end
+local read = support.read
 
 --- Every file below a folder, added to `files` under `prefix`.
 function rig.files_of(folder, prefix, files)
@@ -55,13 +51,9 @@ function rig.files_of(folder, prefix, files)
   return files
 end
 
-rig.CONF = [[
+rig.CONF = examples.ERRORS_END_LOVE
+  .. [[
 io.stdout:setvbuf("no")
-
-function love.errorhandler(message)
-  print(debug.traceback(tostring(message)))
-  os.exit(1)
-end
 
 function love.conf(t)
   t.identity = "game"

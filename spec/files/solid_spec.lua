@@ -35,12 +35,7 @@ local function archive(files, ...)
   return path
 end
 
-local function read(path)
-  local file = assert(io.open(path, "rb"))
-  local bytes = file:read("*a")
-  file:close()
-  return bytes
-end
+local read = support.read
 
 --- How many bytes this process has read from any file.
 local function bytes_read()

@@ -33,9 +33,8 @@ local FORMS = {
   end,
   ["fused game"] = function(files)
     if shell.windows_love then
-      local love = assert(io.open(shell.windows_love, "rb"))
-      local folder = support.folder { ["game.exe"] = love:read("*a") .. support.zip(files) }
-      love:close()
+      local fused = support.read(shell.windows_love) .. support.zip(files)
+      local folder = support.folder { ["game.exe"] = fused }
       folder:copy(shell.build .. "/love/lua51.dll", "lua51.dll")
       return { folder:file("game.exe") }
     end

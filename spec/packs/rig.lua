@@ -54,12 +54,7 @@ function rig.mount(...)
   return rm, world
 end
 
-function rig.read(path)
-  local file = assert(io.open(path, "rb"))
-  local bytes = file:read("*a")
-  file:close()
-  return bytes
-end
+rig.read = support.read
 
 local function number_at(bytes, at, width)
   return width == 0 and 0 or bytes:byte(at) + 256 * number_at(bytes, at + 1, width - 1)

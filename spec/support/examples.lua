@@ -28,13 +28,16 @@ local function installed(program)
   return false
 end
 
--- A game that raises must end, where LÖVE would show the error and wait.
-local LOVE_CONF = [[
+--- For a game's conf.lua. A game that raises must end, where LÖVE would show the error and wait.
+examples.ERRORS_END_LOVE = [[
 function love.errorhandler(message)
   print(debug.traceback(tostring(message)))
   os.exit(1)
 end
+]]
 
+local LOVE_CONF = examples.ERRORS_END_LOVE
+  .. [[
 function love.conf(settings)
   for _, name in ipairs { "window", "graphics", "audio" } do
     settings.modules[name] = %s

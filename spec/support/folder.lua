@@ -2,6 +2,7 @@
 local cleanup = require("spec.support.cleanup")
 local lfs = require("lfs")
 local native = require("spec.native")
+local read = require("spec.support.read")
 local settle = require("spec.support.settle")
 local skip = require("spec.support.skip")
 
@@ -72,10 +73,7 @@ function Folder:write(name, bytes)
 end
 
 function Folder:read(name)
-  local file = assert(io.open(self:file(name), "rb"))
-  local bytes = file:read("*a")
-  file:close()
-  return bytes
+  return read(self:file(name))
 end
 
 --- Removes a file or a folder; without a name, the whole scratch folder.

@@ -10,6 +10,7 @@ local support = {
   faults = require("spec.support.faults"),
   folder = require("spec.support.folder"),
   png = require("spec.support.png"),
+  read = require("spec.support.read"),
   shell = require("spec.support.shell"),
   skip = require("spec.support.skip"),
   zip = require("spec.support.zip"),
