@@ -130,10 +130,11 @@ end
 ---Loads every id, and every file that has a type.
 ---@return string[] files all of them
 function Scan:load_all()
-  local rm, queue, images = self.rm, {}, {}
+  local rm, queue, images, exported = self.rm, {}, {}, {}
   local files = console.need(rm:list("**"))
   for _, file in ipairs(files) do
-    local type_name = rm:_infer_type(file) or type_of_export(rm, file)
+    exported[file] = type_of_export(rm, file)
+    local type_name = exported[file] or rm:_infer_type(file)
     self.types[file] = type_name
     if type_name then
       table.insert(type_name == "image" and images or queue, file)
@@ -148,7 +149,7 @@ function Scan:load_all()
   for i, file in ipairs(queue) do
     self.console:progress("loading", i, self.count)
     if not (self.types[file] == "image" and self.graph.decoded[file]) then
-      self:load(names.literal(file), type_of_export(rm, file))
+      self:load(names.literal(file), exported[file])
     end
   end
   for i, id in ipairs(ids) do
