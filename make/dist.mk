@@ -39,11 +39,11 @@ dist-folder:
 	    printf '  %-12s %5d KB\n' "$${module%/*}" $$(($$(wc -c <"$$module") / 1000)); done
 	$(if $(dist_left_out),@echo "Left out for want of a compiler: $(dist_left_out). Run 'make setup-dist'.")
 
-# Runs the folder in LÖVE, for each of its platforms that has one here. This machine's build for
-# LuaJIT drives those games, and draws what they are held against.
 DIST_SPECS = spec/dist/folder.lua spec/dist/example.lua
 DIST_SPECS += $(if $(filter linux-x64,$(dist_platforms)),spec/tutorial_spec.lua)
 
+# Runs the folder in LÖVE, for each of its platforms that has one here. This machine's build for
+# LuaJIT drives those games, and draws what they are held against.
 .PHONY: test-dist
 test-dist: dist
 	$(if $(filter windows-x64,$(dist_platforms)),$Q$(MAKE) windows-love FOR=windows-x64 LUA=luajit)
